@@ -1,0 +1,40 @@
+"""motjuste: a thesaurus that reads the sentence."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from motjuste.encoders.protocol import Encoder, EncoderInfo, Encoding
+    from motjuste.errors import MotjusteError
+    from motjuste.substitute.results import Result, Suggestion
+    from motjuste.substitute.suggester import Suggester
+    from motjuste.text.edits import Edit
+
+__version__ = "0.1.0"
+__all__ = [
+    "Edit",
+    "Encoder",
+    "EncoderInfo",
+    "Encoding",
+    "MotjusteError",
+    "Result",
+    "Suggester",
+    "Suggestion",
+]
+_HOMES = {
+    "Edit": "text.edits",
+    "Encoder": "encoders.protocol",
+    "EncoderInfo": "encoders.protocol",
+    "Encoding": "encoders.protocol",
+    "MotjusteError": "errors",
+    "Result": "substitute.results",
+    "Suggester": "substitute.suggester",
+    "Suggestion": "substitute.results",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import a public name on first use, so that the command line starts quickly."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'motjuste' has no attribute {name!r}")
+    return getattr(import_module(f"motjuste.{_HOMES[name]}"), name)

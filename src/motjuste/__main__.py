@@ -1,0 +1,5 @@
+"""`python -m motjuste`."""
+
+from motjuste.apps.cli import main
+
+main()

@@ -1,0 +1,50 @@
+"""The `motjuste` command. Commands import the library when they run, so that help is quick."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from motjuste import __version__
+from motjuste.apps import eval_command, index_commands, study_commands, suggest_commands
+from motjuste.apps.output import warn
+from motjuste.errors import MotjusteError, UsageError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(suggest_commands.suggest)
+app.command()(suggest_commands.rank)
+app.add_typer(index_commands.app, name="index")
+app.command("eval")(eval_command.evaluate)
+app.add_typer(study_commands.app, name="study")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"motjuste {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    r"""A thesaurus that reads the sentence. Try: motjuste suggest "He is a \[great] artist." """
+
+
+def main() -> None:
+    """Run the command. A wrong call exits 2, and any other failure 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack some of a text's characters
+    try:
+        app(prog_name="motjuste")
+    except MotjusteError as error:
+        warn(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,109 @@
+"""`eval`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from motjuste.apps import options as shared
+from motjuste.apps.output import print_json, print_table, progress_bar, warn
+from motjuste.errors import UsageError
+
+if TYPE_CHECKING:
+    from motjuste.evaluation.benchmarks import Benchmark
+    from motjuste.evaluation.predictions import Predictions
+
+
+def evaluate(
+    context: typer.Context,
+    name: Annotated[Literal["swords", "semeval07", "coinco", "evalita"], Argument()],
+    data: Annotated[Path, Argument(help="SWORDS's file, or the others' folder.")],
+    task: Annotated[
+        Literal["generate", "rank"], Option(help="Suggest words, or order the gold's candidates.")
+    ] = "generate",
+    split: Annotated[str | None, Option(help="Such as trial or test. Default: all.")] = None,
+    predictions: Annotated[Path | None, Option(help="Score this file, and run nothing.")] = None,
+    output: Annotated[Path | None, Option(help="Write the run in the official format.")] = None,
+    against: Annotated[Path | None, Option(help="Compare with these predictions, paired.")] = None,
+    n: Annotated[int, Option("-n", min=1, max=1000, help="Suggestions for each target.")] = 50,
+    sample: Annotated[int | None, Option(min=1, help="Use only so many targets.")] = None,
+    seed: shared.Seed = 0,
+    as_json: shared.Json = False,
+    lang: shared.Lang = None,
+    index: shared.IndexFile = None,
+    method: shared.Method = None,
+    rerank: shared.Rerank = None,
+    engine: shared.Engine = None,
+    device: shared.Device = "cpu",
+    model: shared.Model = None,
+    precision: shared.Precision = None,
+    nli: shared.Nli = None,
+    context_weight: shared.ContextWeight = 0.7,
+    pool: shared.Pool = 50,
+    min_distance: shared.MinDistance = 0.5,
+    layers: shared.Layers = None,
+) -> None:
+    """Score a method, or anyone's predictions, on a benchmark. If stopped, it resumes."""
+    from motjuste.evaluation import statistics
+    from motjuste.evaluation.benchmarks import Benchmark
+
+    if predictions and output:
+        raise UsageError("--output writes a new run, and --predictions runs nothing. Give one.")
+    benchmark = Benchmark.load(name, data, task, split)
+    benchmark = benchmark.sample(sample, seed) if sample else benchmark
+    other = benchmark.score(_read(benchmark, against)) if against else None
+    answers = _read(benchmark, predictions) if predictions else _run(benchmark, context.params)
+    run = benchmark.score(answers)
+    totals, intervals = statistics.totals(run), statistics.intervals(run, seed)
+    leads = statistics.compare(run, other, seed) if other else {}
+    if as_json:
+        extra = (
+            {"against": {metric: asdict(lead) for metric, lead in leads.items()}} if other else {}
+        )
+        print_json(totals | {"targets": len(benchmark.items), "intervals": intervals} | extra)
+        return
+    header = [f"{name}, {len(benchmark.items):,} targets", "score", "95% interval"]
+    rows = {m: [m, f"{totals[m]:.2f}", "{:.1f} to {:.1f}".format(*intervals[m])] for m in totals}
+    for metric, lead in leads.items():
+        interval = f"{lead.low:+.1f} to {lead.high:+.1f}"
+        rows[metric] += [f"{lead.difference:+.2f}", interval, f"{lead.p:.3f}"]
+    header += ["lead", "95% interval", "p"] if other else []
+    print_table(header, rows.values(), numeric=range(1, 6))
+
+
+def _read(benchmark: "Benchmark", path: Path) -> "Predictions":
+    from motjuste.evaluation.predictions import read_predictions
+
+    answers = read_predictions(path)
+    missing = sum(item.id not in answers.lists for item in benchmark.items)
+    if 0 < missing < len(benchmark.items):
+        warn(f"{path} has no answer for {missing:,} of the {len(benchmark.items):,} targets.")
+    return answers
+
+
+def _run(benchmark: "Benchmark", params: dict[str, Any]) -> "Predictions":
+    from motjuste.evaluation.benchmarks import LANGUAGES, lemmatizer
+    from motjuste.evaluation.predictions import output_files, write_predictions
+    from motjuste.evaluation.running import journal_path, run_benchmark
+    from motjuste.storage import check_writable
+    from motjuste.substitute.suggester import Suggester
+
+    output = params["output"] and Path(params["output"])
+    for path in output_files(benchmark.layout, output) if output else ():
+        check_writable(path)
+    lang = LANGUAGES[benchmark.name]
+    if benchmark.layout != "ranked":
+        lemmatizer(lang)  # fail now, not after the run, if WordNet is missing
+    keywords = shared.load_keywords(params)
+    keywords["lang"] = keywords["lang"] or (None if keywords["index"] else lang)
+    suggester = Suggester.load(**keywords)
+    stamp = keywords["index"] and Path(keywords["index"]).stat().st_mtime_ns
+    journal = journal_path(benchmark, params["n"], [repr(keywords), stamp])
+    with progress_bar() as progress:
+        answers = run_benchmark(benchmark, suggester, params["n"], journal, progress)
+    if output:
+        write_predictions(answers, output)
+    journal.unlink(missing_ok=True)
+    return answers

@@ -1,0 +1,157 @@
+"""`index build`, `index info` and `index import`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from motjuste.apps import options as shared
+from motjuste.apps.output import print_json, print_table, progress_bar, warn
+from motjuste.errors import UsageError
+
+if TYPE_CHECKING:
+    from motjuste.encoders.protocol import Encoder
+    from motjuste.index.sampling import Sampling
+
+app = typer.Typer(help="Make and inspect indexes.", no_args_is_help=True)
+
+Out = Annotated[Path, Option(help="The index file to write.")]
+Lang = Annotated[str, Option(help="The language of the words.")]
+FullPrecision = Annotated[
+    bool, Option("--full-precision", help="Store fp32 vectors: 15 times the size.")
+]
+Words = Annotated[int, Option(min=1, help="How many of the commonest lower-case words.")]
+Samples = Annotated[int, Option(min=1, help="N: the sentences to find for each word.")]
+MaxSamples = Annotated[
+    int | None,
+    Option(min=1, help="The most to keep of a word that the sample is full of. Default: 4 N."),
+]
+Jobs = Annotated[
+    int | None, Option(min=1, help="Shards at a time. Default: one for each core on onnx.")
+]
+
+
+@app.command()
+def build(
+    corpus: Annotated[list[Path], Argument(help="Text files (plain, gz, xz), or folders of them.")],
+    out: Out,
+    words: Words = 30_000,
+    vocabulary: Annotated[Path | None, Option(help="Your own words, one a line.")] = None,
+    samples: Samples = 16,
+    max_samples: MaxSamples = None,
+    clusters: Annotated[int, Option(min=1, max=64, help="K: the vectors for each word.")] = 4,
+    keep_layers: Annotated[
+        bool, Option("--keep-layers", help="Cluster on every layer, as the paper does.")
+    ] = False,
+    full_precision: FullPrecision = False,
+    work: Annotated[Path | None, Option(help="Keep the encoded shards in this folder.")] = None,
+    jobs: Jobs = None,
+    seed: shared.Seed = 0,
+    as_json: shared.Json = False,
+    lang: Lang = "en",
+    model: shared.Model = None,
+    engine: shared.Engine = None,
+    device: shared.Device = "cpu",
+    precision: shared.Precision = None,
+    layers: shared.Layers = None,
+) -> None:
+    """Build an index from a corpus. If it is stopped, the same command resumes."""
+    from motjuste.index.building import build_index, corpus_files
+
+    files = corpus_files(corpus)
+    if out.resolve() in (path.resolve() for path in files):
+        raise UsageError(f"--out {out} is a file of the corpus. Choose another name.")
+    sampling = make_sampling(lang, words, vocabulary, samples, max_samples, seed)
+    chosen = shared.parse_layers(layers)
+    encoder, jobs = bulk_encoder(model, engine, device, precision, jobs)
+    with progress_bar() as progress:
+        index = build_index(
+            files,
+            out,
+            encoder,
+            sampling,
+            clusters=clusters,
+            layers=chosen,
+            compressed=not full_precision,
+            keep_layers=keep_layers,
+            work=work,
+            jobs=jobs,
+            progress=progress,
+        )
+    if missing := [word for word in sampling.vocabulary or () if word not in index.rows]:
+        warn(f"Not found in the corpus, and left out ({len(missing):,}): {', '.join(missing[:10])}")
+    info(out, as_json)
+
+
+@app.command()
+def info(
+    path: Annotated[Path | None, Argument(help="An index. Default: the shipped one.")] = None,
+    as_json: shared.Json = False,
+    lang: Lang = "en",
+) -> None:
+    """Check an index, and show how it was made."""
+    from motjuste.index.format import describe_index, shipped_index
+
+    facts = describe_index(path or shipped_index(lang))
+    if as_json:
+        print_json(facts)
+        return
+    facts |= facts.pop("settings")
+    shown = {k: ", ".join(map(str, v)) if isinstance(v, list) else str(v) for k, v in facts.items()}
+    print_table(["", ""], [(name.replace("_", " "), value) for name, value in shown.items()])
+
+
+@app.command("import")
+def import_(
+    folder: Annotated[Path, Argument(help="The folder with K4/K0/vec*.txt and so on.")],
+    model: Annotated[str, Option(help="The model that made the vectors.")],
+    out: Out,
+    full_precision: FullPrecision = False,
+    as_json: shared.Json = False,
+    lang: Lang = "en",
+    engine: shared.Engine = None,
+    layers: shared.Layers = None,
+) -> None:
+    """Make an index from the vectors that the paper's authors published."""
+    from motjuste.encoders.loading import load_encoder
+    from motjuste.index.importing import import_vectors
+    from motjuste.storage import check_writable
+
+    check_writable(out)
+    chosen = shared.parse_layers(layers)
+    facts = load_encoder(model, engine).info
+    import_vectors(folder, facts, lang=lang, layers=chosen, compressed=not full_precision).save(out)
+    info(out, as_json)
+
+
+def make_sampling(
+    lang: str, words: int, vocabulary: Path | None, samples: int, max_samples: int | None, seed: int
+) -> "Sampling":
+    """What to sample, from the options."""
+    from unicodedata import normalize
+
+    from motjuste.index.sampling import Sampling
+    from motjuste.text.files import read_word_list
+
+    listed = None
+    if vocabulary is not None:
+        listed = tuple(normalize("NFC", word) for word in read_word_list(vocabulary))
+        if not listed:
+            raise UsageError(f"{vocabulary} is empty. Give it one word a line.")
+    if max_samples is not None and max_samples < samples:
+        raise UsageError(f"--max-samples {max_samples} is under --samples {samples}. Raise it.")
+    return Sampling(lang, words, listed, samples, max_samples or 4 * samples, seed)
+
+
+def bulk_encoder(
+    model: str | None, engine: str | None, device: str, precision: str | None, jobs: int | None
+) -> tuple["Encoder", int]:
+    """An encoder and how many jobs share it. On onnx, a core for each job beats sharing them."""
+    from motjuste.encoders.loading import DEFAULT_MODEL, load_encoder
+    from motjuste.encoders.protocol import FreezingEncoder
+
+    encoder = load_encoder(model or DEFAULT_MODEL, engine, device, precision, threads=1)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return encoder, jobs or ((cores or 1) if isinstance(encoder, FreezingEncoder) else 1)

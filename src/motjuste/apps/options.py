@@ -1,0 +1,80 @@
+"""The options that several commands share."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from motjuste.errors import UsageError
+
+_MODEL, _PAPER = "Model and method", "The paper's method"
+
+
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]
+Lang = Annotated[str | None, Option(help="The language. Default: en.", rich_help_panel=_MODEL)]
+IndexFile = Annotated[
+    Path | None, Option(help="An index, in place of the shipped one.", rich_help_panel=_MODEL)
+]
+Model = Annotated[str | None, Option(help="A hub model or a folder.", rich_help_panel=_MODEL)]
+Engine = Annotated[
+    str | None, Option(metavar="onnx|torch", help="Default: onnx.", rich_help_panel=_MODEL)
+]
+Device = Annotated[str, Option(help="A PyTorch device, such as cuda.", rich_help_panel=_MODEL)]
+Precision = Annotated[
+    str | None, Option(metavar="int8|fp32", help="Default: int8 on onnx.", rich_help_panel=_MODEL)
+]
+Method = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="fluent (default), paper, or a baseline: kept, masked, dropout, concat.",
+        rich_help_panel=_MODEL,
+    ),
+]
+Rerank = Annotated[
+    str | None,
+    Option(
+        metavar="frozen|exact|none",
+        help="Default: frozen on onnx, exact on torch.",
+        rich_help_panel=_MODEL,
+    ),
+]
+Nli = Annotated[
+    str | None, Option(help="An NLI model with which concat reranks.", rich_help_panel=_MODEL)
+]
+ContextWeight = Annotated[
+    float, Option("--lambda", help="The weight of the context in Eq. 2.", rich_help_panel=_PAPER)
+]
+Pool = Annotated[int, Option(help="M: how many words to rerank.", rich_help_panel=_PAPER)]
+MinDistance = Annotated[
+    float, Option(help="Drop words within this normalised edit distance.", rich_help_panel=_PAPER)
+]
+Layers = Annotated[
+    str | None, Option(help="Such as 3-10 or 4,8. Default: 3 to L-2.", rich_help_panel=_PAPER)
+]
+
+_LOAD_KEYWORDS = (
+    *("lang", "index", "method", "rerank", "engine", "device", "model", "precision", "nli"),
+    *("context_weight", "pool", "min_distance"),
+)
+
+
+def parse_layers(text: str | None) -> list[int] | None:
+    """`3-5,8` as [3, 4, 5, 8]."""
+    if text is None:
+        return None
+    runs = [
+        re.fullmatch(r"(\d{1,3})(?:(?:-|\.\.)(\d{1,3}))?", run.strip()) for run in text.split(",")
+    ]
+    layers = [n for run in runs if run for n in range(int(run[1]), int(run[2] or run[1]) + 1)]
+    if not all(runs) or not layers:
+        raise UsageError(f"--layers takes numbers and ranges, such as 3-10 or 4,8, not {text!r}.")
+    return layers
+
+
+def load_keywords(params: dict[str, Any]) -> dict[str, Any]:
+    """The keywords of `Suggester.load` among a command's parsed options."""
+    keywords = {name: params[name] for name in _LOAD_KEYWORDS if name in params}
+    return keywords | {"layers": parse_layers(params.get("layers"))}

@@ -1,0 +1,89 @@
+"""What the command line prints: JSON, tables and progress bars."""
+
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from motjuste.progress import Progress
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_LOG_SECONDS = 30
+
+
+def printable(text: str) -> str:
+    """Users' text on one line, with nothing that a terminal would obey."""
+    return _UNPRINTABLE.sub("\ufffd", re.sub(r"\s+", " ", text))
+
+
+def print_json(value: Any) -> None:
+    """One line of JSON, in ASCII, which every pipe and console carries."""
+    print(json.dumps(value), flush=True)
+
+
+def warn(message: str) -> None:
+    """A line on standard error."""
+    print(printable(message), file=sys.stderr)
+
+
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], numeric: Sequence[int] = ()
+) -> None:
+    """A table whose cells are plain text or Rich's `Text`, never markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_header=any(header), show_edge=False, pad_edge=False)
+    for place, name in enumerate(header):
+        table.add_column(name, justify="right" if place in numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
+    Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Progress with the time left, on standard error: a bar, or in a log a line now and then."""
+    if not sys.stderr.isatty():
+        yield _Log()
+        return
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = (rich.BarColumn(), rich.TaskProgressColumn(), rich.TimeRemainingColumn())
+    bar = rich.Progress(
+        "{task.description}",
+        *columns,
+        "left",
+        console=Console(stderr=True),
+        speed_estimate_period=600,
+        redirect_stdout=False,
+    )
+    tasks: dict[str, rich.TaskID] = {}
+
+    def report(stage: str, done: int, total: int) -> None:
+        if stage not in tasks:
+            tasks[stage] = bar.add_task(stage, total=total, completed=done)
+        bar.update(tasks[stage], completed=done, total=total)
+
+    with bar:
+        yield report
+
+
+class _Log:
+    def __init__(self) -> None:
+        self._starts: dict[str, tuple[float, int]] = {}
+        self._last = time.monotonic()
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        began, first = self._starts.setdefault(stage, (now, done))
+        if now - self._last >= _LOG_SECONDS and done > first:
+            self._last = now
+            left = round((now - began) / (done - first) * (total - done))
+            warn(f"{stage}: {done / total:.0%}, {left // 60}:{left % 60:02} left")

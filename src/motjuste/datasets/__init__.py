@@ -1,0 +1,1 @@
+"""Readers for the benchmarks, as they are published."""

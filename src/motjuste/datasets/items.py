@@ -1,0 +1,22 @@
+"""One target of a substitution benchmark."""
+
+from dataclasses import dataclass
+
+from motjuste.text.spans import Target
+
+
+@dataclass(frozen=True)
+class Item:
+    """A target with its gold.
+
+    `votes` counts the people who gave or accepted each word. `judges` counts those who were shown
+    it, where a data set has that. `candidates` is what the ranking task orders.
+    """
+
+    id: str
+    target: Target
+    lemma: str
+    pos: str
+    votes: dict[str, int]
+    judges: dict[str, int]
+    candidates: list[str]

@@ -1,0 +1,1 @@
+"""The encoder protocols and the two engines."""

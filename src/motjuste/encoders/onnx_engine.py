@@ -1,0 +1,179 @@
+"""The default engine: the BERT family on ONNX Runtime, with frozen-context passes."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from motjuste.arrays import Array
+from motjuste.encoders import hub
+from motjuste.encoders.onnx_model import MANIFEST, OnnxModel
+from motjuste.encoders.protocol import EncoderInfo, Encoding
+from motjuste.encoders.subwords import (
+    check_length,
+    covering,
+    equal_length_batches,
+    prepare,
+    tokenize,
+)
+from motjuste.errors import MotjusteError
+from motjuste.storage import cache_folder
+from motjuste.text.spans import Span
+
+FAMILY = ("bert", "camembert", "electra", "mpnet", "roberta", "xlm-roberta")
+_CONVERSION = 1  # raise it when the converted files change, so that old ones are passed over
+_BATCH_TOKENS = 256
+_HIDDEN = np.float32(-1e4)
+
+
+class UnsupportedModelError(MotjusteError):
+    """A model that only the torch engine can run."""
+
+
+class OnnxEncoder:
+    """A `FreezingEncoder`. It converts its model on first use, and is safe to share."""
+
+    def __init__(self, model: str, precision: str = "int8", threads: int | None = None) -> None:
+        config = _config(model)
+        self._tokenizer = _tokenizer(model)
+        weights = _needed(model, "model.safetensors")
+        stat = weights.stat()
+        key = f"{_CONVERSION} {weights.resolve()} {stat.st_size} {stat.st_mtime_ns}"
+        digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:12]
+        folder = cache_folder() / "onnx" / f"{Path(model).name}-{precision}-{digest}"
+        if not (folder / MANIFEST).exists():
+            from motjuste.encoders.onnx_convert import convert
+
+            convert(config, weights, self._tokenizer, precision, folder)
+        self._model = OnnxModel(folder, threads)
+        self.precision = precision
+        shape = self._model.architecture
+        self.info = EncoderInfo(
+            model, shape.fingerprint, shape.depth, shape.width, shape.max_tokens
+        )
+
+    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+        """See `Encoder`."""
+        return [len(self._tokenizer.encode(text)) for text in texts]
+
+    def encode(self, texts: Sequence[str], layers: Sequence[int]) -> list[Encoding]:
+        """See `Encoder`."""
+        tokenized = [tokenize(self._tokenizer, text) for text in texts]
+        encodings = {}
+        for batch in equal_length_batches([len(text.ids) for text in tokenized], _BATCH_TOKENS):
+            ids = np.stack([tokenized[i].ids for i in batch])
+            states, _ = _whole_pass(self._model, ids, layers)
+            for i, rows in zip(batch, states, strict=True):
+                encodings[i] = Encoding(tokenized[i].offsets, rows)
+        return [encodings[i] for i in range(len(texts))]
+
+    def freeze(self, text: str, layers: Sequence[int]) -> "_Frozen":
+        """See `FreezingEncoder`."""
+        return _Frozen(self._model, self._tokenizer, text, layers)
+
+
+class _Frozen:
+    """A `FrozenContext`: candidates attend to themselves and to the text without its target."""
+
+    def __init__(
+        self, model: OnnxModel, tokenizer: Tokenizer, text: str, layers: Sequence[int]
+    ) -> None:
+        self._model, self._tokenizer, self._text, self._layers = model, tokenizer, text, layers
+        subwords = tokenize(tokenizer, text)
+        states, self._memories = _whole_pass(model, subwords.ids[None], layers)
+        self.encoding = Encoding(subwords.offsets, states[0])
+
+    def swap(self, span: Span, words: Sequence[str]) -> Array:
+        """See `FrozenContext`."""
+        target = covering(self.encoding.offsets, span)
+        pieces = [self._subwords(span, word) for word in words]
+        vectors = np.zeros((len(words), *self.encoding.states.shape[1:]), np.float32)
+        for batch in _packed([len(ids) for ids in pieces]):
+            vectors[batch] = self._pass([pieces[i] for i in batch], target)
+        return vectors
+
+    def _subwords(self, span: Span, word: str) -> Array:
+        """The ids that `word` gets at `span`. BPE's depend on the character before it."""
+        before = self._text[max(span[0] - 1, 0) : span[0]]
+        lead = f"a{before}" if before.isspace() else before
+        subwords = tokenize(self._tokenizer, lead + word)
+        ids: Array = subwords.ids[covering(subwords.offsets, (len(lead), len(lead + word)))]
+        return ids
+
+    def _pass(self, pieces: list[Array], target: Array) -> Array:
+        lengths = np.array([len(ids) for ids in pieces])
+        firsts = np.cumsum(lengths) - lengths
+        owner = np.repeat(np.arange(len(pieces)), lengths)
+        positions = target[0] + np.arange(len(owner)) - firsts[owner]
+        positions = np.minimum(positions, self._model.architecture.max_tokens - 1)
+        context = len(self.encoding.offsets)
+        bias = self._model.embeddings.bias(positions, np.append(np.arange(context), positions))
+        bias[:, :, target] = _HIDDEN
+        bias[:, :, context:] += _HIDDEN * (owner[:, None] != owner[None, :])
+        ids = np.concatenate(pieces)[None]
+        states, _ = self._model.run(ids, positions, bias, self._layers, self._memories)
+        return np.array([rows.mean(axis=0) for rows in np.split(states[0], firsts[1:])])
+
+
+def _packed(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Runs of non-empty items, each short enough for its attention to stay cheap."""
+    batch: list[int] = []
+    size = 0
+    for position, length in enumerate(lengths):
+        if batch and size + length > _BATCH_TOKENS // 2:
+            yield batch
+            batch, size = [], 0
+        if length:
+            batch.append(position)
+            size += length
+    if batch:
+        yield batch
+
+
+def _whole_pass(model: OnnxModel, ids: Array, layers: Sequence[int]) -> tuple[Array, list[Any]]:
+    check_length(ids.shape[1], model.architecture.max_tokens)
+    positions = np.arange(ids.shape[1])
+    return model.run(ids, positions, model.embeddings.bias(positions, positions), layers)
+
+
+def _needed(model: str, name: str) -> Path:
+    path = hub.model_file(model, name)
+    if path is None:
+        raise UnsupportedModelError(
+            f"The model {model!r} has no {name}, which the onnx engine needs. "
+            "Check the name, or use --engine torch, from the [torch] extra."
+        )
+    return path
+
+
+def _config(model: str) -> dict[str, Any]:
+    name, stack = hub.split_stack(model)
+    path = _needed(name, "config.json")
+    try:
+        config: dict[str, Any] = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise MotjusteError(f"{path} is not JSON ({error}). Download it again.") from error
+    if (
+        stack
+        or config.get("model_type") not in FAMILY
+        or config.get("hidden_act", "gelu") != "gelu"
+        or config.get("position_embedding_type", "absolute") != "absolute"
+        or config.get("is_decoder")
+    ):
+        raise UnsupportedModelError(
+            f"The onnx engine runs standard {', '.join(FAMILY)} models, and {model!r} "
+            f"({config.get('model_type')}) is not one. Use --engine torch, from the [torch] extra."
+        )
+    return config
+
+
+def _tokenizer(model: str) -> Tokenizer:
+    path = _needed(model, "tokenizer.json")
+    try:
+        return prepare(Tokenizer.from_file(str(path)))
+    except Exception as error:  # the tokenizers library raises nothing narrower
+        raise MotjusteError(f"Cannot read {path} ({error}). Download it again.") from error

@@ -1,0 +1,116 @@
+"""One post-norm transformer layer as an ONNX graph, in fp32 or int8.
+
+A layer is a graph of its own so that a pass can stop at any depth. It takes the keys and values
+of a context that was encoded before, and returns those of its own tokens.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+from motjuste.arrays import Array
+
+LINEARS = ("qkv", "mix", "up", "down")
+_MICROSOFT = "com.microsoft"
+# Without VNNI, AVX2 adds pairs of u8 x s8 products in 16 bits: 8-bit weights would saturate.
+_WEIGHT_LIMIT = 63
+
+
+class Graph:
+    """Collects nodes and constants."""
+
+    def __init__(self) -> None:
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def op(self, kind: str, *inputs: str | Array, out: str = "", **attributes: Any) -> str:
+        """Add a node, whose array inputs become constants, and return its output's name."""
+        names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
+        out = out or f"n{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, names, [out], **attributes))
+        return out
+
+    def serialize(self, inputs: list[str], outputs: list[str]) -> bytes:
+        """The model, with float inputs and outputs of any shape."""
+        ports = [
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+            for names in (inputs, outputs)
+        ]
+        graph = helper.make_graph(self._nodes, "motjuste", ports[0], ports[1], self._constants)
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        return bytes(model.SerializeToString())
+
+    def _constant(self, value: Array) -> str:
+        name = f"c{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(value, name))
+        return name
+
+
+def layer_graph(
+    weights: Mapping[str, Array], heads: int, epsilon: float, peaks: Mapping[str, Array] | None
+) -> bytes:
+    """Build a layer: int8 given each linear map's input `peaks` by channel, else fp32.
+
+    Inputs are `x` (batch, tokens, width), `bias` (heads or 1, tokens, past + tokens), `past_keys`
+    (batch, heads, size, past) and `past_values` (batch, heads, past, size). Outputs are `y`,
+    `keys` and `values`; in fp32 also each linear map's input, from which to measure the peaks.
+    """
+    graph = Graph()
+    op = graph.op
+    width = len(weights["mix.bias"])
+
+    def linear(name: str, x: str) -> str:
+        matrix, bias = weights[f"{name}.weight"].T, weights[f"{name}.bias"]
+        if peaks is None:
+            return op("Add", op("MatMul", op("Identity", x, out=name), matrix), bias)
+        return op("Add", _int8_product(graph, x, matrix, peaks[name]), bias)
+
+    def add_and_norm(name: str, x: str, change: str, out: str = "") -> str:
+        gain, shift = weights[f"{name}.weight"], weights[f"{name}.bias"]
+        return op("LayerNormalization", op("Add", x, change), gain, shift, epsilon=epsilon, out=out)
+
+    qkv = op("Reshape", linear("qkv", "x"), np.array([0, 0, 3, heads, width // heads], np.int64))
+    query, key, value = (op("Gather", qkv, np.array(i, np.int64), axis=2) for i in range(3))
+    query = op("Transpose", query, perm=[0, 2, 1, 3])
+    keys = op("Concat", "past_keys", op("Transpose", key, perm=[0, 2, 3, 1], out="keys"), axis=3)
+    value = op("Transpose", value, perm=[0, 2, 1, 3], out="values")
+    values = op("Concat", "past_values", value, axis=2)
+    scores = op("FusedMatMul", query, keys, alpha=1 / math.sqrt(width // heads), domain=_MICROSOFT)
+    attended = op("MatMul", op("Softmax", op("Add", scores, "bias"), axis=-1), values)
+    attended = op("Transpose", attended, perm=[0, 2, 1, 3])
+    attended = op("Reshape", attended, np.array([0, 0, width], np.int64))
+    middle = add_and_norm("mix_norm", "x", linear("mix", attended))
+    expanded = op("Gelu", linear("up", middle), domain=_MICROSOFT)
+    add_and_norm("down_norm", middle, linear("down", expanded), out="y")
+    return graph.serialize(
+        ["x", "bias", "past_keys", "past_values"],
+        ["y", "keys", "values", *(LINEARS if peaks is None else ())],
+    )
+
+
+def _int8_product(graph: Graph, x: str, matrix: Array, peaks: Array) -> str:
+    """`x @ matrix`, with one scale for each row of `x` and each column of `matrix`.
+
+    A few channels of `x` are far larger than the rest, and would use up a row's range. Dividing
+    them by a factor that the weights take on shares the error out (SmoothQuant, alpha 0.5).
+    """
+    op = graph.op
+    smooth = np.sqrt(np.maximum(peaks, 1e-3) / np.maximum(np.abs(matrix).max(axis=1), 1e-5))
+    # Coarse steps hide the last bits of the peaks, which differ between processors.
+    smooth = np.exp2(np.round(np.log2(smooth) * 4) / 4).astype(np.float32)
+    matrix = matrix * smooth[:, None]
+    steps = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / np.float32(_WEIGHT_LIMIT)
+    codes = np.rint(matrix / steps).astype(np.int8)
+
+    one, middle = np.array(1, np.float32), np.array(128, np.uint8)
+    x = op("Mul", x, 1 / smooth)
+    peak = op("Max", op("ReduceMax", op("Abs", x), axes=[-1]), np.array(1e-9, np.float32))
+    rows = op(
+        "QuantizeLinear", op("Mul", x, op("Div", np.array(127, np.float32), peak)), one, middle
+    )
+    product = op("MatMulIntegerToFloat", rows, codes, one, steps / 127, middle, domain=_MICROSOFT)
+    return op("Mul", product, peak)

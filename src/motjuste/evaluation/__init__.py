@@ -1,0 +1,1 @@
+"""Metrics, benchmark runs, studies and reports."""

@@ -1,0 +1,125 @@
+"""A benchmark and a task: what to ask a `Suggester`, and how to score the answers."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from motjuste.datasets.items import Item
+from motjuste.datasets.semeval import read_semeval
+from motjuste.datasets.swords import read_swords
+from motjuste.datasets.wordnet import WordNet
+from motjuste.errors import MotjusteError, require
+from motjuste.evaluation import metrics
+from motjuste.evaluation.metrics import Lemmatizer, Ranked, Ratio
+from motjuste.evaluation.predictions import Predictions
+from motjuste.evaluation.statistics import Tally, tally
+from motjuste.substitute.suggester import Suggester
+
+LANGUAGES = {"swords": "en", "semeval07": "en", "coinco": "en", "evalita": "it"}
+
+
+@cache
+def lemmatizer(lang: str) -> Lemmatizer:
+    """WordNet's rules for English, as SWORDS uses; `simplemma` for other languages."""
+    if lang == "en":
+        return cache(WordNet().lemmatize)
+    require("research", "Lemmatising Italian", "simplemma")
+    import simplemma
+
+    return lambda word, pos: str(simplemma.lemmatize(word, lang)).lower()
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """`name` is one of `LANGUAGES`, and `task` is generate or rank."""
+
+    name: str
+    task: str
+    items: Sequence[Item]
+
+    @classmethod
+    def load(cls, name: str, data: Path, task: str, split: str | None = None) -> "Benchmark":
+        """Read a data set as it is published."""
+        items = read_swords(data, split) if name == "swords" else read_semeval(data, split)
+        if not items:
+            raise MotjusteError(f"{data} has no targets. Check the path.")
+        return cls(name, task, items)
+
+    def sample(self, size: int, seed: int) -> "Benchmark":
+        """A seeded part of the items."""
+        kept = random.Random(seed).sample(range(len(self.items)), min(size, len(self.items)))
+        return Benchmark(self.name, self.task, [self.items[place] for place in sorted(kept)])
+
+    @property
+    def layout(self) -> str:
+        """The format that a run of this task is written in."""
+        return "swords" if self.name == "swords" else "ranked" if self.task == "rank" else "oot"
+
+    @property
+    def lemmatize(self) -> Lemmatizer:
+        """The language's lemmatiser."""
+        return lemmatizer(LANGUAGES[self.name])
+
+    def predict(self, suggester: Suggester, item: Item, n: int) -> Ranked:
+        """Answer one item from its text and span alone."""
+        text, span = item.target.text, item.target.span
+        if self.task == "generate":
+            found = suggester.suggest(text, n, span=span).suggestions
+            return self.as_answers(item, [(entry.word, entry.score) for entry in found])
+        candidates = self.candidates(item)
+        found = suggester.rank(text, candidates, span=span).suggestions if candidates else []
+        return [(entry.word, entry.score) for entry in found]
+
+    def candidates(self, item: Item) -> list[str]:
+        """What the ranking task orders. Only SWORDS scores phrases."""
+        every = self.name == "swords"
+        return [w for w in item.candidates if w.strip() and (every or not metrics.is_phrase(w))]
+
+    def as_answers(self, item: Item, ranked: Ranked) -> Ranked:
+        """Suggestions as the scorer wants them: in lower case, and for SemEval's, as lemmas."""
+        lowered = [(word.lower(), score) for word, score in ranked]
+        if self.name == "swords":
+            return lowered
+        lemmas: dict[str, float] = {}
+        for word, score in lowered:
+            lemmas.setdefault(self._semeval_lemma(item, word), score)
+        return [(lemma, score) for lemma, score in lemmas.items() if lemma != item.lemma]
+
+    def score(self, predictions: Predictions) -> Tally:
+        """Score every item. One without predictions has made none."""
+        if (predictions.layout == "swords") != (self.name == "swords") or not any(
+            item.id in predictions.lists for item in self.items
+        ):
+            raise MotjusteError(
+                f"The predictions have none of this data's ids, such as {self.items[0].id!r}. "
+                "Check that they are for this benchmark and split."
+            )
+        layout, lists = predictions.layout, predictions.lists
+        return tally([self._score(item, layout, lists.get(item.id, [])) for item in self.items])
+
+    @cached_property
+    def swords_gold(self) -> dict[str, dict[str, float]]:
+        """By item id, each judged lemma's share of true labels."""
+        return {item.id: metrics.swords_gold(item, self.lemmatize) for item in self.items}
+
+    def _score(self, item: Item, layout: str, ranked: Ranked) -> dict[str, Ratio]:
+        if layout == "swords":
+            lemmas = metrics.swords_predictions(item, ranked, self.lemmatize)
+            return metrics.score_swords(lemmas, self.swords_gold[item.id])
+        words = [word for word, _ in sorted(ranked, key=lambda pair: -pair[1])]
+        if layout == "ranked":
+            return metrics.score_semeval_gap(item, list(dict.fromkeys(words)))
+        if layout == "best":
+            return metrics.score_semeval(item, best=words, oot=None)
+        return metrics.score_semeval(item, best=words[:1], oot=words)
+
+    def _semeval_lemma(self, item: Item, word: str) -> str:
+        """A phrase is lemmatised at its head: a verb's first word, or else its last."""
+        parts = word.split()
+        head = 0 if item.pos == "verb" else -1
+        parts[head] = self.lemmatize(parts[head], item.pos)
+        if item.pos == "noun" and word.endswith(("ss", "us", "is")):  # "boss" is no plural of "bos"
+            return word
+        return " ".join(parts)

@@ -1,0 +1,1 @@
+"""Sampling a corpus, building an index, and the index file."""

@@ -1,0 +1,118 @@
+"""Building an index from a corpus: sample, encode, cluster, store."""
+
+import itertools
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from motjuste.arrays import Array
+from motjuste.encoders.hub import portable_name
+from motjuste.encoders.loading import choose_layers
+from motjuste.encoders.protocol import Encoder
+from motjuste.errors import MotjusteError
+from motjuste.index.clustering import cluster_words
+from motjuste.index.format import Index
+from motjuste.index.sampling import Sampling
+from motjuste.index.spill import Spill, run_missing, save_array, spill_corpus
+from motjuste.index.tables import make_table
+from motjuste.progress import Progress, silent
+from motjuste.storage import check_writable, digest
+
+_RANGE_OCCURRENCES = 8192
+
+
+def corpus_files(paths: Iterable[Path]) -> list[Path]:
+    """The files named, and the `.txt` files, compressed or not, under the folders named."""
+    files: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            found = sorted(item for item in path.rglob("*.txt*") if item.is_file())
+            if not found:
+                raise MotjusteError(f"The folder {path} has no .txt files. Name the files instead.")
+            files += found
+        elif path.is_file():
+            files.append(path)
+        else:
+            raise MotjusteError(
+                f"The corpus {path} is not a file. Check the path; a pipe cannot serve, since a "
+                "corpus is read twice."
+            )
+    return list(dict.fromkeys(files))
+
+
+def word_ranges(counts: Array) -> list[tuple[int, int]]:
+    """Cut the vocabulary into ranges that each fit in memory."""
+    group = (np.cumsum(counts) - counts) // _RANGE_OCCURRENCES
+    cuts = [0, *(np.flatnonzero(np.diff(group)) + 1).tolist(), len(counts)]
+    return list(itertools.pairwise(cuts))
+
+
+def cluster_spill(
+    spill: Spill, layers: Sequence[int], clusters: int, seed: int, jobs: int, progress: Progress
+) -> Array:
+    """The cluster means of every word that has an occurrence: (words, clusters, width)."""
+    columns = [0] if spill.layers is None else [spill.layers.index(layer) for layer in layers]
+    ranges = word_ranges(spill.counts)
+    folder = spill.folder / f"clusters-{digest(columns, clusters, seed)}"
+    paths = [folder / f"{first}-{stop}.npy" for first, stop in ranges]
+
+    def cluster(number: int) -> None:
+        found = spill.read(*ranges[number], columns)
+        save_array(paths[number], cluster_words(found, spill.words, clusters, seed))
+
+    run_missing("Clustering words", cluster, paths, jobs, progress)
+    return np.concatenate([np.load(path, mmap_mode="r") for path in paths])
+
+
+def build_index(
+    corpus: Iterable[Path],
+    out: Path,
+    encoder: Encoder,
+    sampling: Sampling,
+    *,
+    clusters: int = 4,
+    layers: Iterable[int] | None = None,
+    compressed: bool = True,
+    keep_layers: bool = False,
+    work: Path | None = None,
+    jobs: int = 1,
+    progress: Progress = silent,
+) -> Index:
+    """Build an index and write it to `out`. Called again after a stop, it resumes.
+
+    Work in progress lies beside `out` until the end, or in `work`, where it stays.
+    """
+    files = corpus_files(corpus)
+    check_writable(out)
+    chosen = choose_layers(encoder.info, layers)
+    folder = work or out.with_name(f"{out.name}.motjuste-work")
+    spill = spill_corpus(files, encoder, sampling, chosen, keep_layers, folder, jobs, progress)
+    if not spill.counts.any():
+        raise MotjusteError(
+            f"No sentence fits in the model's {encoder.info.max_tokens} subwords. "
+            "Use a corpus of shorter sentences."
+        )
+    means = cluster_spill(spill, chosen, clusters, sampling.seed, jobs, progress)
+    index = Index(
+        words=[word for word, count in zip(spill.words, spill.counts, strict=True) if count],
+        table=make_table(means, compressed, encoder.info.parts),
+        model=portable_name(encoder.info.name),
+        fingerprint=encoder.info.fingerprint,
+        layers=chosen,
+        lang=sampling.lang,
+        settings={
+            "corpus": [path.name for path in files],
+            "samples": sampling.samples,
+            "max_samples": sampling.max_samples,
+            "occurrences": int(spill.counts.sum()),
+            "words_short_of_samples": int(np.isin(spill.counts, range(1, sampling.samples)).sum()),
+            "clustered_on": "layers" if keep_layers else "layer sum",
+            "seed": sampling.seed,
+        },
+    )
+    index.save(out)
+    if work is None:
+        shutil.rmtree(folder, ignore_errors=True)
+    return index

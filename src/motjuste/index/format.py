@@ -1,0 +1,107 @@
+"""An index in memory and on disk."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from motjuste import container
+from motjuste.arrays import Array
+from motjuste.encoders.protocol import EncoderInfo
+from motjuste.errors import MotjusteError, UsageError
+from motjuste.index.tables import CompressedTable, FullTable, Table
+from motjuste.storage import SHIPPED, digest
+
+FORMAT_VERSION = 1
+_TABLES = {"full": FullTable, "4-bit": CompressedTable}
+
+
+@dataclass(frozen=True)
+class Index:
+    """The decontextualised embeddings of a vocabulary, and how they were made."""
+
+    words: list[str]
+    table: Table
+    model: str
+    fingerprint: str
+    layers: tuple[int, ...]
+    lang: str
+    settings: dict[str, Any]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each word's row."""
+        return {word: row for row, word in enumerate(self.words)}
+
+    @property
+    def storage(self) -> str:
+        """How the vectors are stored: `full` or `4-bit`."""
+        return next(name for name, kind in _TABLES.items() if isinstance(self.table, kind))
+
+    @cached_property
+    def identity(self) -> str:
+        """A digest that tells this index from one of other words, sentences or settings."""
+        made = self.fingerprint, self.layers, self.storage, self.table.shape, self.settings
+        return digest(*made, "\n".join(self.words))
+
+    def check_encoder(self, info: EncoderInfo) -> None:
+        """Refuse an encoder whose vectors cannot be compared with these."""
+        if info.fingerprint != self.fingerprint:
+            raise MotjusteError(
+                f"The index was built with {self.model} (fingerprint {self.fingerprint}), but "
+                f"the encoder is {info.name} (fingerprint {info.fingerprint}). Use the index's "
+                "own model, or make an index for this one with `motjuste index build`."
+            )
+
+    def save(self, path: Path) -> None:
+        """Write the index atomically."""
+        arrays = {item.name: getattr(self.table, item.name) for item in fields(self.table)}
+        arrays["words"] = container.pack_strings(self.words)
+        container.write(path, "index", FORMAT_VERSION, self._header(), arrays)
+
+    def _header(self) -> dict[str, Any]:
+        return {
+            "storage": self.storage,
+            "lang": self.lang,
+            "model": self.model,
+            "fingerprint": self.fingerprint,
+            "layers": list(self.layers),
+            "settings": self.settings,
+        }
+
+
+def load_index(path: Path) -> Index:
+    """Open an index file, after checking its version and checksum."""
+    return _index(*container.read(path, "index", FORMAT_VERSION))
+
+
+def describe_index(path: Path) -> dict[str, Any]:
+    """What `index info` shows."""
+    header, arrays = container.read(path, "index", FORMAT_VERSION)
+    words, clusters, dim = _index(header, arrays).table.shape
+    size = {"words": words, "clusters": clusters, "dimensions": dim, "bytes": path.stat().st_size}
+    return {"path": str(path), "format_version": header.pop("version")} | size | header
+
+
+def _index(header: dict[str, Any], arrays: dict[str, Array]) -> Index:
+    kind = _TABLES[header["storage"]]
+    return Index(
+        words=container.unpack_strings(arrays["words"]),
+        table=kind(*(arrays[item.name] for item in fields(kind))),
+        model=header["model"],
+        fingerprint=header["fingerprint"],
+        layers=tuple(header["layers"]),
+        lang=header["lang"],
+        settings=header["settings"],
+    )
+
+
+def shipped_index(lang: str) -> Path:
+    """The path of the index that comes with the package for a language."""
+    shipped = {path.stem: path for path in SHIPPED.glob("*.index")}
+    if lang not in shipped:
+        raise UsageError(
+            f"No index ships for the language {lang!r}, only for {', '.join(sorted(shipped))}. "
+            "Make one with `motjuste index build`, and pass it as --index."
+        )
+    return shipped[lang]

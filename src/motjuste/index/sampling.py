@@ -1,0 +1,204 @@
+"""Choosing the sentences to encode, and the occurrences to keep from them.
+
+The corpus is streamed twice: to count words, then to draw a pool of sentences whose size depends
+on the vocabulary and N alone. A greedy cover picks from the pool.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from motjuste.arrays import Array
+from motjuste.errors import MotjusteError
+from motjuste.languages.words import is_plain_word, word_pattern
+from motjuste.progress import Progress
+from motjuste.text.sentences import read_sentences
+
+_MAX_SOURCES = 32  # more files than this are dealt into groups, to keep memory flat
+_POOL_PER_SAMPLE = 4
+_CHUNK = 10_000
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """What to sample. `vocabulary` is the user's own list, in place of the commonest `words`."""
+
+    lang: str = "en"
+    words: int = 30_000
+    vocabulary: tuple[str, ...] | None = None
+    samples: int = 16
+    max_samples: int = 64
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Words, commonest first; sentences in random order; and where to read each word."""
+
+    words: list[str]
+    sentences: list[str]
+    occurrences: Array  # (occurrences, 4): sentence, word, start, end; ordered by sentence
+
+
+@dataclass(frozen=True)
+class _Pool:
+    sentences: list[str]
+    sources: Array  # (sentences,)
+    costs: Array  # (sentences,) estimated subwords
+    bounds: Array  # (sentences + 1,) each sentence's stretch of `words`
+    words: Array  # (occurrences,)
+
+    def owners(self) -> Array:
+        """The sentence of each entry of `words`."""
+        return np.repeat(np.arange(len(self.sentences), dtype=np.int32), np.diff(self.bounds))
+
+
+def draw_sample(files: Sequence[Path], settings: Sampling, progress: Progress) -> Sample:
+    """Sample a corpus. Words that it lacks are left out."""
+    rng = np.random.default_rng(settings.seed)
+    words, counts = _count(files, settings, progress)
+    pool = _draw_pool(files, words, counts, settings, rng, progress)
+    chosen = _cover(pool, counts.shape, settings.samples, progress)
+    return _harvest(pool, rng.permutation(chosen), words, settings, rng)
+
+
+def _chunks(
+    files: Sequence[Path], stage: str, progress: Progress
+) -> Iterator[tuple[int, list[str]]]:
+    """Runs of sentences, each with its source's number."""
+    sizes = [path.stat().st_size for path in files]
+    for number, path in enumerate(files):
+        progress(stage, sum(sizes[:number]), sum(sizes))
+        sentences = read_sentences(path)
+        while chunk := list(islice(sentences, _CHUNK)):
+            yield number % _MAX_SOURCES, chunk
+    progress(stage, sum(sizes), sum(sizes))
+
+
+def _count(
+    files: Sequence[Path], settings: Sampling, progress: Progress
+) -> tuple[list[str], Array]:
+    """The vocabulary, and its counts: (sources, words)."""
+    pattern = word_pattern(settings.lang)
+    listed = set(settings.vocabulary or ())
+    room = max(4 * settings.words, len(listed), 100_000)
+    counters: list[Counter[str]] = [Counter() for _ in files[:_MAX_SOURCES]]
+    for source, chunk in _chunks(files, "Counting words", progress):
+        found = Counter(pattern.findall("\n".join(chunk)))
+        wanted = listed.__contains__ if listed else is_plain_word
+        counters[source].update({word: n for word, n in found.items() if wanted(word)})
+        if len(counters[source]) > 2 * room:
+            counters[source] = Counter(dict(counters[source].most_common(room)))
+    totals = sum(counters, Counter[str]())
+    words = sorted(totals, key=lambda word: (-totals[word], word))[: len(listed) or settings.words]
+    if not words:
+        kind = "word of the vocabulary" if listed else "lower-case word"
+        raise MotjusteError(f"The corpus has no {kind}. Check that the files hold sentences.")
+    return words, np.array([[counter[word] for word in words] for counter in counters])
+
+
+def _draw_pool(
+    files: Sequence[Path],
+    words: list[str],
+    counts: Array,
+    settings: Sampling,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> _Pool:
+    """Keep each sentence with the chance that its rarest word calls for."""
+    pattern = word_pattern(settings.lang)
+    numbers = {word: number for number, word in enumerate(words)}
+    # The second term gives a small file its share of a word that a large file is full of.
+    chances = settings.samples * (
+        _POOL_PER_SAMPLE / counts.sum(axis=0) + 1 / np.maximum(counts * (counts > 0).sum(axis=0), 1)
+    )
+    kept: dict[str, None] = {}
+    sources, costs, bounds, flat = array("i"), array("f"), array("q", [0]), array("i")
+    for source, chunk in _chunks(files, "Drawing sentences", progress):
+        chance = chances[source].tolist().__getitem__
+        for sentence, draw in zip(chunk, rng.random(len(chunk)).tolist(), strict=True):
+            tokens = pattern.findall(sentence)
+            known = [numbers[token] for token in tokens if token in numbers]
+            if known and draw < max(map(chance, known)) and sentence not in kept:
+                kept[sentence] = None
+                sources.append(source)
+                # An estimate, so that every encoder gets the same sample.
+                costs.append(2 + len(sentence) / 5 + 0.7 * (len(tokens) - len(known)))
+                flat.extend(sorted(set(known)))
+                bounds.append(len(flat))
+    return _Pool(list(kept), *(np.asarray(column) for column in (sources, costs, bounds, flat)))
+
+
+def _cover(pool: _Pool, shape: tuple[int, ...], samples: int, progress: Progress) -> list[int]:
+    """Pick sentences by words still short of `samples` per token, under a falling threshold.
+
+    No source gives more than half of a word's sample while the others can make up the rest.
+    """
+    cells = (pool.sources[pool.owners()] * shape[1] + pool.words).astype(np.int32)
+    available = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    totals = available.sum(axis=0)
+    room = np.maximum(-(-samples // 2), samples - (totals - available))  # (sources, words)
+    short = np.minimum(samples, totals)
+    wanted = int(short.sum())
+    # Common words fill up from sentences picked for rare ones, so they count for little.
+    worth = (samples / np.maximum(totals, samples)) ** 2
+    unused = np.ones(len(pool.sentences), bool)
+    chosen: list[int] = []
+    while True:
+        progress("Choosing sentences", wanted - int(short.sum()), wanted)
+        values = (worth * (short > 0) * (room > 0)).astype(np.float32).ravel()
+        gains = np.add.reduceat(values[cells], pool.bounds[:-1]) * unused / pool.costs
+        if not gains.any():
+            return chosen
+        threshold = 0.8 * gains.max()
+        hopeful = np.flatnonzero(gains >= threshold)
+        for sentence in hopeful[np.argsort(-gains[hopeful], kind="stable")].tolist():
+            source = pool.sources[sentence]
+            words = pool.words[pool.bounds[sentence] : pool.bounds[sentence + 1]]
+            words = words[(short[words] > 0) & (room[source, words] > 0)]
+            if worth[words].sum() / pool.costs[sentence] >= threshold:
+                short[words] -= 1
+                room[source, words] -= 1
+                unused[sentence] = False
+                chosen.append(sentence)
+
+
+def _harvest(
+    pool: _Pool, chosen: Array, words: list[str], settings: Sampling, rng: np.random.Generator
+) -> Sample:
+    """Keep up to `max_samples` occurrences of each word: those beyond N cost no encoding."""
+    pattern = word_pattern(settings.lang)
+    numbers = {word: number for number, word in enumerate(words)}
+    sentences = [pool.sentences[number] for number in chosen]
+    rows = array("i")
+    for number, sentence in enumerate(sentences):
+        spans = {match.group(): match.span() for match in pattern.finditer(sentence)}
+        for word, span in spans.items():
+            if word in numbers:
+                rows.extend((number, numbers[word], *span))
+    found = rng.permutation(np.asarray(rows).reshape(-1, 4))
+    found = found[np.argsort(found[:, 1], kind="stable")]
+    present, firsts = np.unique(found[:, 1], return_index=True)
+    sources = pool.sources[chosen]
+    kept = np.concatenate(
+        [group[_balanced(sources[group[:, 0]], settings)] for group in np.split(found, firsts[1:])]
+    )
+    kept[:, 1] = np.searchsorted(present, kept[:, 1])
+    ordered = kept[np.argsort(kept[:, 0], kind="stable")]
+    return Sample([words[number] for number in present], sentences, ordered)
+
+
+def _balanced(sources: Array, settings: Sampling) -> Array:
+    """Which of a word's shuffled occurrences to keep, so that no source has more than half."""
+    sizes = np.bincount(sources)
+    keep = np.ones(len(sources), bool)
+    for source in np.flatnonzero((2 * sizes > settings.samples) & (sizes < len(sources))):
+        others = len(sources) - sizes[source]
+        limit = max(settings.samples - others, min(others, -(-settings.max_samples // 2)))
+        keep[np.flatnonzero(sources == source)[limit:]] = False
+    return np.flatnonzero(keep)[: settings.max_samples]

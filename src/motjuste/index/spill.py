@@ -1,0 +1,186 @@
+"""Stage one of a build: encode shards of sentences, and spill their occurrences to disk."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from motjuste import container
+from motjuste.arrays import Array, unit
+from motjuste.encoders.protocol import Encoder
+from motjuste.encoders.subwords import word_vector
+from motjuste.errors import MotjusteError
+from motjuste.index.clustering import Occurrences
+from motjuste.index.sampling import Sample, Sampling, draw_sample
+from motjuste.progress import Progress
+from motjuste.storage import atomic, digest
+
+SHARD_SENTENCES = 500
+_VECTORS = ("direction", "length")
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One unit of stage one. It holds all that a worker needs beside the encoder."""
+
+    sentences: list[str]
+    occurrences: Array  # as in `Sample`, with sentences counted from the shard's first
+    layers: tuple[int, ...]
+    summed: bool
+
+
+@dataclass(frozen=True)
+class Spill:
+    """Every occurrence's vectors, on disk. With `layers` None, only their sum was kept."""
+
+    folder: Path
+    words: list[str]
+    counts: Array  # (words,) occurrences of each
+    layers: tuple[int, ...] | None
+    shards: list[Path]
+
+    def first(self, words: int | None) -> "Spill":
+        """Only the first so many words that have an occurrence, or all."""
+        if words is None:
+            return self
+        stop = int(np.flatnonzero(self.counts)[words - 1]) + 1
+        return replace(self, words=self.words[:stop], counts=self.counts[:stop])
+
+    def read(self, first: int, stop: int, columns: Sequence[int]) -> Occurrences:
+        """A range of words' occurrences, at some of the kept layers."""
+        pieces = []
+        for path, (words, layout, offset) in zip(self.shards, self._directory, strict=True):
+            start, end = np.searchsorted(words, [first, stop]).tolist()
+            if start < end or not pieces:
+                records = np.memmap(path, layout, "r", offset, (len(words),))[start:end]
+                pieces.append([words[start:end], *(records[name][:, columns] for name in _VECTORS)])
+        words, directions, lengths = map(np.concatenate, zip(*pieces, strict=True))
+        return Occurrences(words, directions, lengths)
+
+    @cached_property
+    def _directory(self) -> list[tuple[Array, np.dtype[Any], int]]:
+        """Each shard's words, record layout and header size."""
+        mapped = (np.load(path, mmap_mode="r") for path in self.shards)
+        return [
+            (np.load(_word_file(path)), records.dtype, records.offset)
+            for path, records in zip(self.shards, mapped, strict=True)
+        ]
+
+
+def encode_shard(encoder: Encoder, shard: Shard) -> Array:
+    """One record for each occurrence, ordered by word.
+
+    A vector is kept as a half-precision direction and a length, since some models' values
+    overflow half precision. `direction` is (layers, parts, dim) and `length` (layers, parts).
+    """
+    info = encoder.info
+    shape = (1 if shard.summed else len(shard.layers), info.parts, info.width // info.parts)
+    fields = [("word", "<i4"), ("length", "<f4", shape[:2]), ("direction", "<f2", shape)]
+    lengths = np.array(encoder.count_tokens(shard.sentences))
+    rows = shard.occurrences[lengths[shard.occurrences[:, 0]] <= info.max_tokens]
+    rows = rows[np.argsort(rows[:, 1], kind="stable")]
+    records = np.zeros(len(rows), fields)
+    records["word"] = rows[:, 1]
+    by_length = sorted(set(rows[:, 0].tolist()), key=lambda sentence: lengths[sentence])
+    for first in range(0, len(by_length), 64):
+        batch = by_length[first : first + 64]
+        encodings = encoder.encode([shard.sentences[i] for i in batch], shard.layers)
+        for sentence, encoding in zip(batch, encodings, strict=True):
+            own = np.flatnonzero(rows[:, 0] == sentence)
+            vectors = np.array([word_vector(encoding, tuple(span)) for span in rows[own, 2:]])
+            vectors = (vectors.sum(axis=1) if shard.summed else vectors).reshape(-1, *shape)
+            records["length"][own] = np.linalg.norm(vectors, axis=-1)
+            records["direction"][own] = unit(vectors)
+    return records
+
+
+def spill_corpus(
+    files: Sequence[Path],
+    encoder: Encoder,
+    sampling: Sampling,
+    layers: tuple[int, ...],
+    keep_layers: bool,
+    work: Path,
+    jobs: int,
+    progress: Progress,
+) -> Spill:
+    """Sample and encode a corpus under `work`, reusing what an equal call left there.
+
+    With `keep_layers`, every layer from the first to the last is kept, and not only `layers`.
+    """
+    if keep_layers:
+        layers = tuple(range(min(*layers, 1), encoder.info.depth + 1))
+    stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    sample_file = work / f"sample-{digest(stamps, asdict(sampling))}"
+    sample = _load_or_draw(sample_file, files, sampling, progress)
+    engine = getattr(encoder, "precision", None)
+    key = digest(sample_file.name, encoder.info.fingerprint, engine, layers, keep_layers)
+    folder = work / f"shards-{key}"
+    firsts = range(0, len(sample.sentences), SHARD_SENTENCES)
+    paths = [folder / f"{first:09}.npy" for first in firsts]
+
+    def encode(number: int) -> None:
+        first, stop = firsts[number], firsts[number] + SHARD_SENTENCES
+        start, end = np.searchsorted(sample.occurrences[:, 0], [first, stop])
+        rows = sample.occurrences[start:end] - [first, 0, 0, 0]
+        shard = Shard(sample.sentences[first:stop], rows, layers, not keep_layers)
+        records = encode_shard(encoder, shard)
+        save_array(_word_file(paths[number]), records["word"])
+        save_array(paths[number], records)
+
+    run_missing("Encoding sentences", encode, paths, jobs, progress)
+    found = np.concatenate([np.load(_word_file(path)) for path in paths])
+    counts = np.bincount(found, minlength=len(sample.words))
+    return Spill(folder, sample.words, counts, layers if keep_layers else None, paths)
+
+
+def run_missing(
+    stage: str, make: Callable[[int], None], paths: Sequence[Path], jobs: int, progress: Progress
+) -> None:
+    """Call `make` with the number of each path that does not exist yet, `jobs` at a time."""
+    missing = [number for number, path in enumerate(paths) if not path.exists()]
+    for draft in paths[0].parent.glob(".*.part"):  # left by a killed run
+        draft.unlink()
+    done = len(paths) - len(missing)
+    progress(stage, done, len(paths))
+    executor = ThreadPoolExecutor(jobs)
+    try:
+        for future in as_completed([executor.submit(make, number) for number in missing]):
+            future.result()
+            done += 1
+            progress(stage, done, len(paths))
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def save_array(path: Path, array: Array) -> None:
+    """Write an array atomically."""
+    with atomic(path) as stream:
+        np.save(stream, array, allow_pickle=False)
+
+
+def _word_file(shard: Path) -> Path:
+    """The shard's words alone, so that finding a range does not page in the vectors."""
+    return shard.with_suffix(".words.npy")
+
+
+def _load_or_draw(
+    path: Path, files: Sequence[Path], sampling: Sampling, progress: Progress
+) -> Sample:
+    try:
+        _, stored = container.read(path, "sample", 1)
+    except MotjusteError:
+        sample = draw_sample(files, sampling, progress)
+        arrays = {
+            "words": container.pack_strings(sample.words),
+            "sentences": container.pack_strings(sample.sentences),
+            "occurrences": sample.occurrences,
+        }
+        container.write(path, "sample", 1, {}, arrays)
+        return sample
+    words, sentences = (container.unpack_strings(stored[name]) for name in ("words", "sentences"))
+    return Sample(words, sentences, np.array(stored["occurrences"]))

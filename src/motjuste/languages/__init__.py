@@ -1,0 +1,1 @@
+"""What differs between languages: words, lexicons, inflection and agreement."""

@@ -1,0 +1,1 @@
+"""English: its closed classes, sounds, forms and agreement."""

@@ -1,0 +1,68 @@
+"""The words beside a target, and what they say of its form."""
+
+import re
+from dataclasses import dataclass
+
+from motjuste.languages.english import closed
+from motjuste.languages.tags import Tag
+from motjuste.text.spans import Target
+
+_REACH = 80
+# Quotes, brackets and emphasis marks do not part a word from its neighbours.
+_TOKEN = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*|[.,;:!?…—–]|--")
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word in lower case with a straight apostrophe, or a stop."""
+
+    word: str
+    start: int
+    end: int
+
+
+_NONE = Token("", 0, 0)
+
+
+class Neighbours:
+    """The tokens on each side of a target, nearest first. Past the text's ends they are empty."""
+
+    def __init__(self, target: Target) -> None:
+        text, start, end = target.text, target.start, target.end
+        self.before = _tokens(text, max(start - _REACH, 0), start)[::-1] + [_NONE] * 3
+        self.after = _tokens(text, end, end + _REACH) + [_NONE] * 3
+        self.previous, self.next = self.before[0].word, self.after[0].word
+
+    @property
+    def governor(self) -> str:
+        """The nearest word before that is no adverb; of a contraction, its verb."""
+        words = (token.word for token in self.before)
+        word = next(w for w in words if w not in closed.LIGHT_ADVERBS and not _is_ly_adverb(w))
+        clitic = re.search(r"'(?:ve|ll|re|m)$", word)
+        return clitic[0] if clitic else word
+
+    def verb_forms(self) -> set[Tag]:
+        """The forms that a verb can have after these words."""
+        governor = self.governor
+        if governor in closed.HAVE or governor in closed.BE:
+            return {Tag.PARTICIPLE, Tag.GERUND}
+        if governor in closed.MODALS or governor in closed.DO or governor == "to":
+            return {Tag.VERB, Tag.GERUND}
+        asks = any(_is_auxiliary(token.word) for token in self.before[1:4])
+        if governor in closed.SUBJECTS and not asks:
+            present = Tag.THIRD_PERSON if governor in ("he", "she") else Tag.VERB
+            return {present, Tag.PAST}
+        return {Tag.VERB, Tag.THIRD_PERSON, Tag.PAST, Tag.PARTICIPLE, Tag.GERUND}
+
+
+def _tokens(text: str, start: int, end: int) -> list[Token]:
+    found = _TOKEN.finditer(text, start, end)
+    return [Token(match[0].lower().replace("’", "'"), *match.span()) for match in found]
+
+
+def _is_ly_adverb(word: str) -> bool:
+    return len(word) > 5 and word.endswith("ly") and not word.endswith(("mily", "mbly", "pply"))
+
+
+def _is_auxiliary(word: str) -> bool:
+    return any(word in kind for kind in (closed.BE, closed.HAVE, closed.DO, closed.MODALS))

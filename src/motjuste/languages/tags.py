@@ -1,0 +1,44 @@
+"""Parts of speech, and the forms that a word takes in a sentence."""
+
+from enum import IntEnum
+
+PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
+
+
+class Tag(IntEnum):
+    """A part of speech in one of its forms."""
+
+    SINGULAR = 0
+    PLURAL = 1
+    VERB = 2
+    THIRD_PERSON = 3
+    PAST = 4
+    PARTICIPLE = 5
+    GERUND = 6
+    ADJECTIVE = 7
+    COMPARATIVE = 8
+    SUPERLATIVE = 9
+    ADVERB = 10
+    COMPARATIVE_ADVERB = 11
+    SUPERLATIVE_ADVERB = 12
+    FUNCTION_WORD = 13
+    NAME = 14
+
+    @property
+    def pos(self) -> str | None:
+        """The part of speech, if it is an open class."""
+        return next((pos for pos, tags in FORMS.items() if self in tags), None)
+
+    @property
+    def slot(self) -> int:
+        """The form's place among those of its part of speech. The lemma's is 0."""
+        return next((tags.index(self) for tags in FORMS.values() if self in tags), 0)
+
+
+FORMS = {
+    "noun": (Tag.SINGULAR, Tag.PLURAL),
+    "verb": (Tag.VERB, Tag.THIRD_PERSON, Tag.PAST, Tag.PARTICIPLE, Tag.GERUND),
+    "adj": (Tag.ADJECTIVE, Tag.COMPARATIVE, Tag.SUPERLATIVE),
+    "adv": (Tag.ADVERB, Tag.COMPARATIVE_ADVERB, Tag.SUPERLATIVE_ADVERB),
+}
+SLOTS = max(map(len, FORMS.values()))

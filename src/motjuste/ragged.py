@@ -1,0 +1,63 @@
+"""Lists of lists of numbers, kept flat so that many rows are read in one step."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from motjuste.arrays import Array
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Row `i` is `items[bounds[i]:bounds[i + 1]]`."""
+
+    bounds: Array
+    items: Array
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[int]]) -> "Ragged":
+        """From Python lists."""
+        rows = list(rows)
+        bounds = np.cumsum([0, *map(len, rows)])
+        return cls(bounds, np.fromiter(chain.from_iterable(rows), np.int32))
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, Array], name: str) -> "Ragged":
+        """The inverse of `stored`."""
+        return cls(np.append(0, np.cumsum(arrays[f"{name}.sizes"])), arrays[name])
+
+    def stored(self, name: str) -> dict[str, Array]:
+        """Arrays for a file."""
+        return {name: self.items, f"{name}.sizes": np.diff(self.bounds).astype(np.int32)}
+
+    def __getitem__(self, row: int) -> Array:
+        return self.items[self.bounds[row] : self.bounds[row + 1]]
+
+    def sizes(self, rows: Array) -> Array:
+        """The lengths of some rows."""
+        sizes: Array = self.bounds[rows + 1] - self.bounds[rows]
+        return sizes
+
+    def places(self, rows: Array) -> tuple[Array, Array]:
+        """For every item of `rows`: which of them it is in, and its place in `items`."""
+        rows = np.asarray(rows, np.int64)
+        sizes = self.sizes(rows)
+        owners = np.repeat(np.arange(len(rows)), sizes)
+        return owners, np.arange(len(owners)) + (self.bounds[rows + 1] - np.cumsum(sizes))[owners]
+
+    def expand(self, rows: Array) -> tuple[Array, Array]:
+        """For every item of `rows`: which of them it is in, and the item."""
+        owners, places = self.places(rows)
+        return owners, self.items[places]
+
+    def union(self, rows: Array) -> Array:
+        """The distinct items of some rows."""
+        return np.unique(self.expand(rows)[1])
+
+    def inverted(self, count: int) -> "Ragged":
+        """For each of `count` values, the rows that hold it."""
+        owners = np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
+        bounds = np.append(0, np.cumsum(np.bincount(self.items, minlength=count)))
+        return Ragged(bounds, owners[np.argsort(self.items, kind="stable")])

@@ -1,0 +1,70 @@
+"""Where caches live, and how a file is written so that it is whole or absent."""
+
+import hashlib
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from motjuste.errors import MotjusteError
+
+SHIPPED = Path(__file__).parent / "data"
+
+
+def cache_folder() -> Path:
+    """The folder for what can be made again: `MOTJUSTE_CACHE`, or the platform's own."""
+    from platformdirs import user_cache_path
+
+    chosen = os.environ.get("MOTJUSTE_CACHE")
+    return Path(chosen) if chosen else user_cache_path("motjuste", appauthor=False)
+
+
+def digest(*values: object) -> str:
+    """A short name for a set of settings."""
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:12]
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[BinaryIO]:
+    """Write beside `path`, and move into place only when the block ends without an error."""
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        stream = draft.open("wb")
+    except OSError as error:
+        raise _unwritable(path, error) from error
+    try:
+        with stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(draft, path)
+    except BaseException as error:
+        draft.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            raise _unwritable(path, error) from error
+        raise
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 text atomically."""
+    with atomic(path) as stream:
+        stream.write(text.encode())
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, rather than after a long job, if `path` cannot become a file."""
+    if path.is_dir():
+        raise MotjusteError(f"{path} is a folder. Give the name of a file to write.")
+    parent = next(folder for folder in path.absolute().parents if folder.exists())
+    if not parent.is_dir() or not os.access(parent, os.W_OK):
+        raise MotjusteError(f"Cannot write {path}: {parent} is not a writable folder.")
+
+
+def _unwritable(path: Path, error: OSError) -> MotjusteError:
+    return MotjusteError(
+        f"Cannot write {path}: {error.strerror or error}. Free some space or choose another place."
+    )

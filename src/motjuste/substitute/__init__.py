@@ -1,0 +1,1 @@
+"""Retrieving, reranking and ranking substitutes."""

@@ -1,0 +1,1 @@
+"""`fluent`: substitutes by lemma, in the right form, ordered by a learned ranker."""

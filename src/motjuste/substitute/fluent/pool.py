@@ -1,0 +1,118 @@
+"""The candidates for a target, by lemma."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from motjuste.arrays import Array, top
+from motjuste.languages.language import Fitted
+from motjuste.languages.lexicon import ZIPF_STEP, Mark
+from motjuste.substitute.fluent.memory import Memory
+from motjuste.substitute.fluent.relatives import CLOSE
+from motjuste.substitute.fluent.situation import MISSING, Situation
+from motjuste.substitute.method import Request
+from motjuste.text.windows import lookup_form
+
+_FROM_THE_INDEX = 100
+_DISTANT_INDEXED = 120
+_DISTANT_UNINDEXED = 40
+_SIMPLER_BY = 0.1 / ZIPF_STEP
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Entries, and how each is spelled. A user's own may have only a stand-in entry, or -1."""
+
+    entries: Array
+    spellings: list[str]
+    exact: Array  # whether the entry is the candidate's own
+
+
+def gather(situation: Situation, memory: Memory | None, request: Request) -> Array:
+    """The entries worth scoring: the index's nearest, and relatives. All fit the target's place."""
+    lexicon, relatives, own = situation.lexicon, situation.relatives, situation.own
+    nearest = _allowed(situation, situation.nearest[: 4 * (_FROM_THE_INDEX + request.n)], request)
+    close = [nearest[: _FROM_THE_INDEX + request.n], relatives.entries(*CLOSE)]
+    if memory is not None:
+        close.append(memory.substitutes.union(own))
+    distant = np.union1d(
+        relatives.entries("narrower", "sibling", "similar twice", "defined by"),
+        lexicon.thesaurus.union(own),
+    )
+    scores = situation.scores[distant]
+    unindexed = distant[scores == MISSING]
+    close.append(distant[top(scores, min(_DISTANT_INDEXED, len(distant) - len(unindexed)))])
+    close.append(unindexed[top(lexicon.zipf[unindexed].astype(int), _DISTANT_UNINDEXED)])
+    entries = np.setdiff1d(np.concatenate(close), relatives.opposites())
+    entries = _allowed(situation, entries, request)
+    entries = entries[situation.slot.admits(entries)]
+    return entries[np.array(_are_new(situation, entries, request.exclude), bool)]
+
+
+def of_entries(situation: Situation, entries: Array) -> Candidates:
+    """Candidates from the lexicon."""
+    lemmas = [situation.lexicon.lemma(entry) for entry in entries.tolist()]
+    return Candidates(entries, lemmas, np.ones(len(entries), bool))
+
+
+def of_words(situation: Situation, words: Sequence[str]) -> Candidates:
+    """A user's candidates. A phrase that the lexicon lacks is stood in for by one of its words."""
+    lexicon, pos = situation.lexicon, situation.tag.pos
+
+    def entry_of(word: str) -> int:
+        readings = [(tag.slot > 0, e) for e, tag in lexicon.readings(word) if tag.pos == pos]
+        entry = min(readings, key=lambda reading: reading[0], default=(0, -1))[1]
+        return (
+            int(lexicon.standard[entry]) if entry >= 0 and lexicon.standard[entry] >= 0 else entry
+        )
+
+    spellings = [lookup_form(word) for word in words]
+    entries = np.array([entry_of(spelling) for spelling in spellings], np.int64)
+    exact = entries >= 0
+    for place in np.flatnonzero(~exact):
+        parts = [entry for entry in map(entry_of, spellings[place].split()) if entry >= 0]
+        entries[place] = max(parts, key=lambda entry: situation.scores[entry], default=-1)
+    return Candidates(entries, spellings, exact)
+
+
+def distinct(situation: Situation, entries: Iterable[int], count: int) -> dict[int, Fitted]:
+    """The first `count` entries that repeat no earlier one's lemma or spelling."""
+    kept: dict[int, Fitted] = {}
+    seen: set[str] = set()
+    for entry in entries:
+        fitted = situation.slot.fit(entry)
+        names = {fitted.word, situation.lexicon.root(entry)}
+        if seen.isdisjoint(names) and fitted.word != situation.word:
+            kept[entry] = fitted
+            seen |= names
+        if len(kept) == count:
+            break
+    return kept
+
+
+def _allowed(situation: Situation, entries: Array, request: Request) -> Array:
+    lexicon = situation.lexicon
+    keep = lexicon.standard[entries] < 0
+    if not request.offensive:
+        keep &= ~lexicon.has(entries, Mark.OFFENSIVE)
+    if request.simpler:
+        keep &= lexicon.zipf[entries] >= lexicon.zipf[situation.own[:1]].sum() + _SIMPLER_BY
+    return entries[keep]
+
+
+def _are_new(situation: Situation, entries: Array, excluded: frozenset[str]) -> list[bool]:
+    """Whether each entry is free of the target in any form, and of the words to exclude."""
+    lexicon = situation.lexicon
+    barred = {situation.word, *excluded}
+    related = [
+        entry
+        for word in barred
+        for entry, tag in lexicon.readings(word)
+        if tag.pos == situation.tag.pos
+    ]
+    for entry in (*situation.own.tolist(), *related):
+        barred.add(lexicon.root(entry))
+        barred.update(lexicon.strings[form] for form in lexicon.forms[entry] if form >= 0)
+    lemmas = (lexicon.lemma(entry) for entry in entries.tolist())
+    return [barred.isdisjoint((lemma, *lemma.replace("-", " ").split())) for lemma in lemmas]

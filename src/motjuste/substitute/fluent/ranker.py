@@ -1,0 +1,92 @@
+"""What was learned for one index: a probe, a memory and two small networks, as plain numbers."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from motjuste import container
+from motjuste.arrays import Array
+from motjuste.ragged import Ragged
+from motjuste.substitute.fluent.features import Features, as_matrix
+from motjuste.substitute.fluent.memory import Memory
+from motjuste.substitute.fluent.tagging import Probe
+
+FORMAT_VERSION = 1
+SUGGEST, RANK = 0, 1
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer, and two logits of acceptance: for `SUGGEST` and for `RANK`.
+
+    They differ because a word that the pool finds is a priori less likely than one that a user,
+    or a thesaurus, proposes. An ensemble is its members' hidden units side by side.
+    """
+
+    mean: Array  # (features,)
+    hidden: Array  # (features, units)
+    hidden_bias: Array  # (units,)
+    direct: Array  # (features, 2)
+    out: Array  # (units, 2)
+    out_bias: Array  # (2,)
+
+    def logits(self, matrix: Array) -> Array:
+        """(candidates, 2), from features (candidates, features)."""
+        centred = matrix - self.mean
+        units = np.maximum(centred @ self.hidden + self.hidden_bias, 0)
+        logits: Array = centred @ self.direct + units @ self.out + self.out_bias
+        return logits
+
+    def chances(self, matrix: Array, head: int) -> Array:
+        """Each candidate's probability of being accepted."""
+        chances: Array = 0.5 + 0.5 * np.tanh(self.logits(matrix)[:, head].astype(float) / 2)
+        return chances
+
+    def explain(self, features: Features, head: int) -> list[dict[str, float]]:
+        """For each candidate and kind of evidence: its chance, less that with average evidence."""
+        matrix = as_matrix(features)
+        kinds = np.array([name.partition(":")[0] for name in features])
+        names = [str(kind) for kind in dict.fromkeys(kinds) if kind != "target"]
+        without = [self.chances(np.where(kinds == name, self.mean, matrix), head) for name in names]
+        changes = (self.chances(matrix, head) - np.array(without)).T
+        return [dict(zip(names, row, strict=True)) for row in changes.tolist()]
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """`screen` orders the whole pool from `pool_features`; `judge` also has `context_features`."""
+
+    index: str  # the identity of the index that it was fitted for
+    encoder: str  # and the fingerprint and layers that its probe reads
+    probe: Probe
+    memory: Memory
+    screen: Network
+    judge: Network
+
+    def save(self, path: Path, notes: dict[str, Any]) -> None:
+        """Write the ranker atomically, with notes on how it was fitted."""
+        arrays: dict[str, Array] = {}
+        for part in fields(self)[2:]:
+            for item in fields(getattr(self, part.name)):
+                name, value = (
+                    f"{part.name}.{item.name}",
+                    getattr(getattr(self, part.name), item.name),
+                )
+                arrays |= value.stored(name) if item.type is Ragged else {name: value}
+        meta = {"index": self.index, "encoder": self.encoder, "notes": notes}
+        container.write(path, "ranker", FORMAT_VERSION, meta, arrays, deflate=True)
+
+    @classmethod
+    def load(cls, path: Path) -> "Ranker":
+        """Open a ranker file."""
+        meta, arrays = container.read(path, "ranker", FORMAT_VERSION)
+
+        def part(name: str, kind: Any) -> Any:
+            stored = {f"{name}.{item.name}": item.type is Ragged for item in fields(kind)}
+            return kind(
+                *(Ragged.load(arrays, k) if ragged else arrays[k] for k, ragged in stored.items())
+            )
+
+        return cls(meta["index"], meta["encoder"], *(part(p.name, p.type) for p in fields(cls)[2:]))

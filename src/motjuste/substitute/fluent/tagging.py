@@ -1,0 +1,60 @@
+"""Which part of speech and form a target is in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from motjuste.arrays import Array, softmax
+from motjuste.languages.lexicon import Lexicon
+from motjuste.languages.tags import FORMS, Tag
+
+_PRIOR_WEIGHT = 0.5
+_SURELY_A_NAME = 0.9
+_MOSTLY_LOWER_CASE = 25
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A linear map from the direction of f(x, c) to each tag's logit."""
+
+    weights: Array  # (width, tags)
+    bias: Array  # (tags,)
+
+    def __call__(self, directions: Array) -> Array:
+        """Each tag's log-probability: (..., tags)."""
+        chances: Array = np.log(softmax(directions @ self.weights + self.bias) + 1e-9)
+        return chances
+
+
+def neighbour_votes(lexicon: Lexicon, neighbours: Sequence[str]) -> Array:
+    """Log-odds for each tag where no probe was fitted: a word's neighbours share its form."""
+    votes = np.full(len(Tag), 0.5)
+    for word in neighbours:
+        tags = list({tag for _, tag in lexicon.readings(word)} or {Tag.FUNCTION_WORD})
+        votes[tags] += 1 / len(tags) ** 2
+    return 2 * np.log(votes)
+
+
+def choose_tag(
+    lexicon: Lexicon, word: str, possible: Sequence[Tag], evidence: Array, pos: str | None
+) -> Tag:
+    """The likeliest of the `possible` tags by the `evidence` and the lexicon, or within `pos`."""
+    if pos is not None:
+        asked = [tag for tag in possible if tag.pos == pos]
+        asked = asked or [tag for _, tag in lexicon.readings(word) if tag.pos == pos]
+        return max(asked or FORMS[pos], key=lambda tag: evidence[tag])
+    readings = lexicon.readings(word)
+    shares = {tag: int(lexicon.pos_share[entry]) for entry, tag in reversed(readings)}
+    priors = np.log([(shares.get(tag, 50) + 1) / 101 for tag in possible])
+    chances = dict(zip(possible, softmax(evidence[possible] + _PRIOR_WEIGHT * priors), strict=True))
+    if Tag.NAME in chances and len(chances) > 1:
+        # A capital is weak evidence against a word that is usually written without one.
+        common = bool(readings) and lexicon.lower_case[lexicon.number(word)] >= _MOSTLY_LOWER_CASE
+        if chances.pop(Tag.NAME) > (_SURELY_A_NAME if common else 0.1):
+            return Tag.NAME
+
+    def likelihood(tag: Tag) -> tuple[float, float]:
+        return sum(p for other, p in chances.items() if other.pos == tag.pos), chances[tag]
+
+    return max(chances, key=likelihood)

@@ -1,0 +1,120 @@
+"""From a user's options to a method that is ready to run."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from motjuste.encoders.loading import choose_rerank, load_encoder
+from motjuste.encoders.masked import Corruption
+from motjuste.encoders.protocol import Encoder
+from motjuste.errors import UsageError, require
+from motjuste.index.format import Index, load_index, shipped_index
+from motjuste.languages.language import load_grammar
+from motjuste.substitute.method import Method
+from motjuste.substitute.paper import PaperMethod, PaperSettings
+
+BASELINES = ("kept", "masked", "dropout", "concat")
+METHODS = ("fluent", "paper", *BASELINES)
+RERANKS = ("frozen", "exact", "none")
+BASELINE_MODEL = "google-bert/bert-base-uncased"
+MAX_POOL = 5000
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of `Suggester.load`, where they are described."""
+
+    lang: str | None
+    index: str | os.PathLike[str] | None
+    method: str | None
+    rerank: str | None
+    engine: str | None
+    device: str
+    encoder: Encoder | None
+    model: str | None
+    precision: str | None
+    nli: str | None
+    paper: PaperSettings
+
+
+def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    """Refuse a value that is neither None nor one of `choices`."""
+    if value is not None and value not in choices:
+        raise UsageError(f"{name} is one of {', '.join(choices)}, not {value!r}.")
+
+
+def check_range(name: str, value: object, low: float, high: float, whole: bool = False) -> None:
+    """Refuse a value that is no number from `low` to `high`."""
+    kinds = int if whole else (int, float)
+    if isinstance(value, bool) or not isinstance(value, kinds) or not low <= value <= high:
+        kind = "a whole number" if whole else "a number"
+        raise UsageError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
+
+
+def load_method(options: Options) -> tuple[Method, str]:
+    """The method, and the language that it works in."""
+    check_choice("The method", options.method, METHODS)
+    check_choice("Reranking", options.rerank, RERANKS)
+    check_choice("The engine", options.engine, ("onnx", "torch"))
+    check_range("Lambda (context_weight)", options.paper.context_weight, 0, 1)
+    check_range("The edit distance threshold", options.paper.min_distance, 0, 1)
+    check_range("The pool", options.paper.pool, 1, MAX_POOL, whole=True)
+    if options.nli and options.method != "concat":
+        raise UsageError("An NLI model reranks only for --method concat. Add that, or drop --nli.")
+    if options.method in BASELINES:
+        return _baseline(options), options.lang or "en"
+
+    index = load_index(
+        Path(options.index) if options.index else shipped_index(options.lang or "en")
+    )
+    if options.lang not in (None, index.lang):
+        raise UsageError(
+            f"The index is for the language {index.lang!r}, not {options.lang!r}. Drop --lang."
+        )
+    grammar = load_grammar(index.lang)
+    name = options.method or ("fluent" if grammar else "paper")
+    if name == "fluent" and options.paper != PaperSettings():
+        raise UsageError(
+            "Lambda, the pool, the layers and the edit distance belong to the paper's method. "
+            "Add --method paper."
+        )
+    encoder, rerank = _encoder(options, index)
+    if name == "paper":
+        return PaperMethod(encoder, index, rerank, options.paper), index.lang
+    if grammar is None:
+        raise UsageError(f"`fluent` has no grammar for {index.lang!r}. Use --method paper.")
+    from motjuste.substitute.fluent.method import FluentMethod
+
+    return FluentMethod(encoder, index, grammar, rerank), index.lang
+
+
+def _encoder(options: Options, index: Index) -> tuple[Encoder, str]:
+    """The encoder, and the way of reranking that it will use."""
+    encoder = options.encoder or load_encoder(
+        options.model or index.model, options.engine, options.device, options.precision
+    )
+    # Another model can still rank beside the shipped index, which it then leaves unused.
+    if options.index or not (options.encoder or options.model):
+        index.check_encoder(encoder.info)
+    return encoder, choose_rerank(encoder, options.rerank)
+
+
+def _baseline(options: Options) -> Method:
+    wrong = options.engine == "onnx" or options.rerank == "frozen" or options.precision == "int8"
+    if wrong or options.index or options.encoder:
+        raise UsageError(
+            f"`{options.method}` runs a masked --model on the torch engine, in fp32, with no "
+            "index, and with --rerank exact or none. Drop the options that say otherwise."
+        )
+    require("torch", f"The method `{options.method}`", "torch", "transformers")
+    from motjuste.encoders.torch_masked import TorchEntailmentModel, TorchMaskedModel
+    from motjuste.substitute.baselines import Baseline
+
+    return Baseline(
+        TorchMaskedModel(options.model or BASELINE_MODEL, options.device),
+        cast(Corruption, options.method),
+        rerank=options.rerank != "none",
+        pool=options.paper.pool,
+        judge=TorchEntailmentModel(options.nli, options.device) if options.nli else None,
+    )

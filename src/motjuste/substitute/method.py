@@ -1,0 +1,46 @@
+"""What every way of finding substitutes has in common."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from motjuste.languages.tags import Tag
+from motjuste.text.spans import Span, Target
+
+
+@dataclass(frozen=True)
+class Request:
+    """The user's wishes for one list. `exclude` is in lower case."""
+
+    n: int = 10
+    pos: str | None = None
+    simpler: bool = False
+    exclude: frozenset[str] = frozenset()
+    offensive: bool = False
+    explain: bool = False
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A word in the form that goes in the sentence, before its letter case is set.
+
+    `span` is what it replaces, where that is more than the target. `tag` is the form that the
+    target was read in.
+    """
+
+    word: str
+    score: float
+    lemma: str | None = None
+    explanation: Mapping[str, float] | None = None
+    span: Span | None = None
+    tag: Tag | None = None
+
+
+class Method(Protocol):
+    """A way of finding substitutes."""
+
+    def suggest(self, target: Target, request: Request) -> list[Scored]:
+        """Substitutes in any order: `request.n` or more, if there are so many."""
+
+    def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
+        """One entry for each candidate, in the order given."""

@@ -1,0 +1,1 @@
+"""Spans, windows, edits, and reading users' files."""

@@ -1,0 +1,1 @@
+"""What makes the shipped lexicon, probe and ranker."""
