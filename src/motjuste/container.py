@@ -9,18 +9,21 @@ import mmap
 import struct
 import zlib
 from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
 from motjuste.arrays import Array
 from motjuste.errors import MotjusteError
+from motjuste.ragged import Ragged
 from motjuste.storage import atomic
 
 _MAGIC = b"MOTJUSTE"
 _PREFIX = struct.Struct("<8s8sIIQ")  # magic, kind, version, header bytes, file bytes
 _ALIGN = 64
+_Stored = TypeVar("_Stored")
 _DIGEST = hashlib.sha256().digest_size
 
 
@@ -109,3 +112,31 @@ def pack_strings(strings: Iterable[str]) -> Array:
 def unpack_strings(packed: Array) -> list[str]:
     """The inverse of `pack_strings`."""
     return packed.tobytes().decode().split("\n")[:-1]
+
+
+def stored_fields(value: Any, prefix: str = "") -> dict[str, Array]:
+    """The arrays that store a dataclass of arrays, string lists, `Ragged` and such dataclasses."""
+    arrays: dict[str, Array] = {}
+    for item in fields(value):
+        name, own = prefix + item.name, getattr(value, item.name)
+        if isinstance(own, Ragged):
+            arrays |= {name: own.items, f"{name}.sizes": np.diff(own.bounds).astype(np.int32)}
+        elif is_dataclass(own):
+            arrays |= stored_fields(own, f"{name}.")
+        else:
+            arrays[name] = pack_strings(own) if isinstance(own, list) else own
+    return arrays
+
+
+def loaded_fields(kind: type[_Stored], arrays: Mapping[str, Array], prefix: str = "") -> _Stored:
+    """The inverse of `stored_fields`."""
+    values: dict[str, Any] = {}
+    for key, hint in get_type_hints(kind).items():
+        name = prefix + key
+        if hint is Ragged:
+            values[key] = Ragged(np.append(0, np.cumsum(arrays[f"{name}.sizes"])), arrays[name])
+        elif isinstance(hint, type) and is_dataclass(hint):
+            values[key] = loaded_fields(hint, arrays, f"{name}.")
+        else:
+            values[key] = unpack_strings(arrays[name]) if hint == list[str] else arrays[name]
+    return kind(**values)

@@ -1,6 +1,6 @@
 """Lists of lists of numbers, kept flat so that many rows are read in one step."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -23,14 +23,18 @@ class Ragged:
         bounds = np.cumsum([0, *map(len, rows)])
         return cls(bounds, np.fromiter(chain.from_iterable(rows), np.int32))
 
-    @classmethod
-    def load(cls, arrays: Mapping[str, Array], name: str) -> "Ragged":
-        """The inverse of `stored`."""
-        return cls(np.append(0, np.cumsum(arrays[f"{name}.sizes"])), arrays[name])
+    def as_steps(self) -> "Ragged":
+        """Each item as the step from the one before it in its row. Sorted rows then pack well."""
+        steps = np.diff(self.items, prepend=0).astype(np.int32)
+        firsts = self.bounds[:-1][np.diff(self.bounds) > 0]
+        steps[firsts] = self.items[firsts]
+        return Ragged(self.bounds, steps)
 
-    def stored(self, name: str) -> dict[str, Array]:
-        """Arrays for a file."""
-        return {name: self.items, f"{name}.sizes": np.diff(self.bounds).astype(np.int32)}
+    def accumulated(self) -> "Ragged":
+        """The inverse of `as_steps`."""
+        totals = np.cumsum(self.items, dtype=np.int32)  # wraps around, which the difference undoes
+        before = np.append(np.int32(0), totals)[self.bounds[:-1]]
+        return Ragged(self.bounds, totals - np.repeat(before, np.diff(self.bounds)))
 
     def __getitem__(self, row: int) -> Array:
         return self.items[self.bounds[row] : self.bounds[row + 1]]

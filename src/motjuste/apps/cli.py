@@ -40,11 +40,16 @@ def _root(
 
 
 def main() -> None:
-    """Run the command. A wrong call exits 2, and any other failure 1."""
+    """The entry point."""
+    run(app, "motjuste")
+
+
+def run(commands: typer.Typer, name: str) -> None:
+    """Run a command. A wrong call exits 2, and any other failure 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console may lack some of a text's characters
     try:
-        app(prog_name="motjuste")
+        commands(prog_name=name)
     except MotjusteError as error:
         warn(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -32,7 +32,7 @@ class TorchMaskedModel(TorchEncoder):
 
     @cached_property
     def words(self) -> Sequence[str]:
-        """See `MaskedModel`. A token is a whole word if it starts one when decoded after another."""
+        """See `MaskedModel`. A whole word is one that decodes with a space before it."""
         first = self._tokenizer.encode("a", add_special_tokens=False).ids
         pairs = [[*first, token] for token in range(self._tokenizer.get_vocab_size())]
         tails = (text.partition(" ")[2] for text in self._tokenizer.decode_batch(pairs))

@@ -1,6 +1,6 @@
 """An index in memory and on disk."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from motjuste.index.tables import CompressedTable, FullTable, Table
 from motjuste.storage import SHIPPED, digest
 
 FORMAT_VERSION = 1
-_TABLES = {"full": FullTable, "4-bit": CompressedTable}
+_TABLES: dict[str, type[Table]] = {"full": FullTable, "4-bit": CompressedTable}
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Index:
 
     def save(self, path: Path) -> None:
         """Write the index atomically."""
-        arrays = {item.name: getattr(self.table, item.name) for item in fields(self.table)}
+        arrays = container.stored_fields(self.table)
         arrays["words"] = container.pack_strings(self.words)
         container.write(path, "index", FORMAT_VERSION, self._header(), arrays)
 
@@ -87,7 +87,7 @@ def _index(header: dict[str, Any], arrays: dict[str, Array]) -> Index:
     kind = _TABLES[header["storage"]]
     return Index(
         words=container.unpack_strings(arrays["words"]),
-        table=kind(*(arrays[item.name] for item in fields(kind))),
+        table=container.loaded_fields(kind, arrays),
         model=header["model"],
         fingerprint=header["fingerprint"],
         layers=tuple(header["layers"]),

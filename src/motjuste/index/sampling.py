@@ -114,8 +114,10 @@ def _draw_pool(
     pattern = word_pattern(settings.lang)
     numbers = {word: number for number, word in enumerate(words)}
     # The second term gives a small file its share of a word that a large file is full of.
+    # Among few files that share is up to half of N, and needs a margin.
+    share = max(1, 8 / len(counts)) / (counts > 0).sum(axis=0)
     chances = settings.samples * (
-        _POOL_PER_SAMPLE / counts.sum(axis=0) + 1 / np.maximum(counts * (counts > 0).sum(axis=0), 1)
+        _POOL_PER_SAMPLE / counts.sum(axis=0) + share / np.maximum(counts, 1)
     )
     kept: dict[str, None] = {}
     sources, costs, bounds, flat = array("i"), array("f"), array("q", [0]), array("i")

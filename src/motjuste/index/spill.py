@@ -172,15 +172,8 @@ def _load_or_draw(
     path: Path, files: Sequence[Path], sampling: Sampling, progress: Progress
 ) -> Sample:
     try:
-        _, stored = container.read(path, "sample", 1)
+        return container.loaded_fields(Sample, container.read(path, "sample", 1)[1])
     except MotjusteError:
         sample = draw_sample(files, sampling, progress)
-        arrays = {
-            "words": container.pack_strings(sample.words),
-            "sentences": container.pack_strings(sample.sentences),
-            "occurrences": sample.occurrences,
-        }
-        container.write(path, "sample", 1, {}, arrays)
+        container.write(path, "sample", 1, {}, container.stored_fields(sample))
         return sample
-    words, sentences = (container.unpack_strings(stored[name]) for name in ("words", "sentences"))
-    return Sample(words, sentences, np.array(stored["occurrences"]))

@@ -5,7 +5,7 @@ synsets are known by their numbers.
 """
 
 from bisect import bisect_left
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import IntFlag
 from functools import cached_property
 from pathlib import Path
@@ -88,10 +88,7 @@ class Lexicon:
     @cached_property
     def thesaurus(self) -> Ragged:
         """Each entry's neighbours in the Moby Thesaurus, stored as steps from one to the next."""
-        steps = self.thesaurus_steps
-        totals = np.cumsum(steps.items, dtype=np.int32)  # wraps around, which the difference undoes
-        before = np.append(np.int32(0), totals)[steps.bounds[:-1]]
-        return Ragged(steps.bounds, totals - np.repeat(before, np.diff(steps.bounds)))
+        return self.thesaurus_steps.accumulated()
 
     @cached_property
     def _readings(self) -> Array:
@@ -136,18 +133,10 @@ class Lexicon:
 
     def save(self, path: Path) -> None:
         """Write the lexicon atomically."""
-        arrays = {"strings": container.pack_strings(self.strings)}
-        for item in fields(self)[1:]:
-            value = getattr(self, item.name)
-            arrays |= value.stored(item.name) if item.type is Ragged else {item.name: value}
+        arrays = container.stored_fields(self)
         container.write(path, "lexicon", FORMAT_VERSION, {}, arrays, deflate=True)
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
         """Open a lexicon file."""
-        _, arrays = container.read(path, "lexicon", FORMAT_VERSION)
-        values = [
-            Ragged.load(arrays, item.name) if item.type is Ragged else arrays[item.name]
-            for item in fields(cls)[1:]
-        ]
-        return cls(container.unpack_strings(arrays["strings"]), *values)  # type: ignore[arg-type]
+        return container.loaded_fields(cls, container.read(path, "lexicon", FORMAT_VERSION)[1])

@@ -13,11 +13,12 @@ from motjuste.substitute.method import Method, Request, Scored
 from motjuste.substitute.paper import PaperSettings
 from motjuste.substitute.results import Result, Suggestion
 from motjuste.text.edits import match_case
-from motjuste.text.spans import MAX_TARGET, Span, Target, find_target
+from motjuste.text.spans import Span, Target, find_target
 from motjuste.text.windows import lookup_form
 
 MAX_SUGGESTIONS = 1000
 MAX_CANDIDATES = 5000
+MAX_CANDIDATE_LENGTH = 500
 
 
 class Suggester:
@@ -167,9 +168,9 @@ def _candidates(candidates: Iterable[str]) -> list[str]:
     if not 0 < len(given) <= MAX_CANDIDATES:
         raise UsageError(f"There are {len(given):,} candidates. Give 1 to {MAX_CANDIDATES:,}.")
     for candidate in given:
-        if not 0 < len(candidate.strip()) <= MAX_TARGET:
+        if not 0 < len(candidate.strip()) <= MAX_CANDIDATE_LENGTH:
             raise UsageError(
                 f"The candidate {candidate[:20]!r} has {len(candidate.strip()):,} characters. "
-                f"Give words or phrases of 1 to {MAX_TARGET}."
+                f"Give words or phrases of 1 to {MAX_CANDIDATE_LENGTH}."
             )
     return list(dict.fromkeys(given))

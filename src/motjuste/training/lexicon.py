@@ -240,4 +240,4 @@ def _thesaurus(entries: Sequence[Entry], frequency: Array, moby: Path) -> Ragged
         sorted({common[word, pos] for word in related.get(lemma, ()) if (word, pos) in common})
         for lemma, pos in entries
     )
-    return Ragged.of(np.diff(row, prepend=0).tolist() if row else [] for row in rows)
+    return Ragged.of(rows).as_steps()

@@ -1,7 +1,7 @@
 """Fitting the English ranker, and measuring it on targets that it was not fitted on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,6 @@ from motjuste.arrays import Array
 from motjuste.datasets.semeval import read_semeval
 from motjuste.datasets.swords import read_swords
 from motjuste.encoders.protocol import Encoder
-from motjuste.evaluation.benchmarks import Benchmark
-from motjuste.evaluation.metrics import TOP, Ranked
-from motjuste.evaluation.predictions import Predictions
-from motjuste.evaluation.statistics import totals
 from motjuste.index.format import Index
 from motjuste.languages.language import Grammar
 from motjuste.progress import Progress
@@ -23,28 +19,18 @@ from motjuste.substitute.fluent import pool
 from motjuste.substitute.fluent.context import REFERENCES, context_features
 from motjuste.substitute.fluent.features import as_matrix, pool_features
 from motjuste.substitute.fluent.method import SHORTLIST, encoder_identity
-from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Ranker
+from motjuste.substitute.fluent.ranker import SUGGEST, Ranker
 from motjuste.substitute.fluent.situation import Situation, Vocabulary, situate
 from motjuste.substitute.fluent.tagging import Probe
 from motjuste.substitute.method import Request
 from motjuste.text.windows import sentence_around
 from motjuste.training.examples import FOLDS, SOURCES, Example, KeptReading, build_memory
+from motjuste.training.measuring import Listing, measure
 from motjuste.training.networks import Recipe, Table, cross_fit
 from motjuste.training.probe import fit_probe, probe_examples
 
 SCREEN = Recipe(units=32, steps=600)
 JUDGE = Recipe(members=4)
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A table, and whose candidates its rows are."""
-
-    example: Example
-    situation: Situation
-    table: Table
-    entries: Array
-    words: list[str]  # empty until the candidates are inflected
 
 
 def read_examples(benchmarks: Path) -> list[Example]:
@@ -76,7 +62,7 @@ class Trainer:
         shortlists = list(self.shortlists(pools, logits, probe))
         judge, logits = cross_fit([listing.table for listing in shortlists], JUDGE)
         memory = build_memory(self._grammar.lexicon, [e for e in examples if e.source in SOURCES])
-        ranker = Ranker(self._index.identity, self._identity, probe, memory, screen, judge)
+        ranker = Ranker(probe, memory, screen, judge, [self._index.identity, self._identity])
         return ranker, measure(examples, shortlists, logits)
 
     def probe(self, semcor: Path) -> Probe:
@@ -145,34 +131,3 @@ class Trainer:
             self._encoder, sentence_around(target), self._index.layers, self._work
         )
         return situate(self._vocabulary, self._grammar, probe, target, reading, 1, None)
-
-
-def measure(
-    examples: Sequence[Example], listings: Sequence[Listing], logits: Sequence[Array]
-) -> dict[str, Any]:
-    """Benchmark figures from held-out logits, and pairs of a score and its judged share."""
-    runs: dict[tuple[str, bool], dict[str, Ranked]] = {}
-    judged: list[tuple[float, float]] = []
-    for listing, values in zip(listings, logits, strict=True):
-        table, item = listing.table, listing.example.item
-        chances = 1 / (1 + np.exp(-values[:, SUGGEST if table.pooled else RANK].astype(float)))
-        order = np.argsort(-chances)[: TOP if table.pooled else None].tolist()
-        words = listing.words if table.pooled else item.candidates
-        runs.setdefault((table.source, table.pooled), {})[item.id] = [
-            (words[i], chances[i]) for i in order
-        ]
-        if table.source == "swords" and table.pooled:
-            judged += [(chances[i], float(table.shares[i])) for i in order]
-    figures: dict[str, Any] = {}
-    for (source, pooled), lists in runs.items():
-        items = [example.item for example in examples if example.source == source]
-        benchmark = Benchmark("semeval07" if source == "trial" else source, "generate", items)
-        if pooled:
-            lists = {item.id: benchmark.as_answers(item, lists.get(item.id, [])) for item in items}
-        else:  # a target that is not ranked here counts in the order given
-            lists = {
-                item.id: lists.get(item.id, [(w, 0) for w in item.candidates]) for item in items
-            }
-        scored = benchmark.score(Predictions(benchmark.layout, lists))
-        figures[source if pooled else f"{source} rank"] = totals(scored)
-    return figures | {"judged": [pair for pair in judged if not np.isnan(pair[1])]}

@@ -98,8 +98,8 @@ def _articles(bench: Bench, runs: Mapping[str, Run]) -> Section:
         "articles",
         "Agreement with the article (Tables 5 and 6)",
         "The percentage of top-ten substitutes whose first sound agrees with the article before a "
-        f"noun target: {len(after['a'])} targets after a, and {len(after['an'])} after an. A method "
-        "that the article does not sway is close to the gold.",
+        f"noun target: {len(after['a'])} targets after a, and {len(after['an'])} after an. A "
+        "method that the article does not sway is close to the gold.",
         ["method", "a", "an"],
         [[name, agreement(own, "a"), agreement(own, "an")] for name, own in lists.items()],
     )

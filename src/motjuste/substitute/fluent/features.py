@@ -4,7 +4,6 @@ Each feature is named "kind: detail". Explanations add up the features of one ki
 """
 
 from collections.abc import Iterator
-from os.path import commonprefix
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -180,7 +179,7 @@ def _spelling(situation: Situation, candidates: Candidates) -> _Columns:
     lemma = situation.lexicon.lemma(own[0]) if len(own) else situation.word
     distances = [Levenshtein.normalized_distance(lemma, word) for word in words]
     yield "spelling: alike", np.maximum(0.7 - np.array(distances), 0)
-    yield "spelling: same start", np.array([len(commonprefix([lemma, w])) > 3 for w in words])
+    yield "spelling: same start", np.array([len(w) > 3 and w[:4] == lemma[:4] for w in words])
     yield "spelling: holds the target", np.array([lemma in word for word in words])
     yield "spelling: within the target", np.array([word in lemma for word in words])
     yield "spelling: length", np.log([len(word) + 1 for word in words])

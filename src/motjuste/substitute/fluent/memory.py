@@ -26,7 +26,7 @@ class Memory:
         return result
 
     def backward(self, entries: Array, weights: Array) -> Array:
-        """For each of `entries` as a target, its substitutes' mean support times their `weights`."""
+        """For each of `entries` as a target, its substitutes' support times their `weights`."""
         owners, places = self.substitutes.places(entries)
         support = self.support[places].sum(axis=1) * weights[self.substitutes.items[places]]
         totals: Array = np.bincount(owners, support, len(entries))

@@ -39,9 +39,10 @@ class FluentMethod:
         self._vocabulary = Vocabulary(index if usable else None, grammar.lexicon)
         self._layers = index.layers if usable else choose_layers(encoder.info)
         ranker = Ranker.load(SHIPPED / f"{index.lang}.ranker")
-        same_input = ranker.encoder == encoder_identity(encoder.info.fingerprint, self._layers)
+        its_index, its_input = ranker.fitted_for
+        same_input = its_input == encoder_identity(encoder.info.fingerprint, self._layers)
         self._probe = ranker.probe if same_input else None
-        self._ranker = ranker if usable and ranker.index == index.identity else None
+        self._ranker = ranker if usable and its_index == index.identity else None
 
     def suggest(self, target: Target, request: Request) -> list[Scored]:
         """See `Method`."""

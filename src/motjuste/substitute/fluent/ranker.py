@@ -1,14 +1,12 @@
 """What was learned for one index: a probe, a memory and two small networks, as plain numbers."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from motjuste import container
 from motjuste.arrays import Array
-from motjuste.ragged import Ragged
 from motjuste.substitute.fluent.features import Features, as_matrix
 from motjuste.substitute.fluent.memory import Memory
 from motjuste.substitute.fluent.tagging import Probe
@@ -58,35 +56,18 @@ class Network:
 class Ranker:
     """`screen` orders the whole pool from `pool_features`; `judge` also has `context_features`."""
 
-    index: str  # the identity of the index that it was fitted for
-    encoder: str  # and the fingerprint and layers that its probe reads
     probe: Probe
     memory: Memory
     screen: Network
     judge: Network
+    fitted_for: list[str]  # the index's identity, and the `encoder_identity` that the probe reads
 
-    def save(self, path: Path, notes: dict[str, Any]) -> None:
-        """Write the ranker atomically, with notes on how it was fitted."""
-        arrays: dict[str, Array] = {}
-        for part in fields(self)[2:]:
-            for item in fields(getattr(self, part.name)):
-                name, value = (
-                    f"{part.name}.{item.name}",
-                    getattr(getattr(self, part.name), item.name),
-                )
-                arrays |= value.stored(name) if item.type is Ragged else {name: value}
-        meta = {"index": self.index, "encoder": self.encoder, "notes": notes}
-        container.write(path, "ranker", FORMAT_VERSION, meta, arrays, deflate=True)
+    def save(self, path: Path) -> None:
+        """Write the ranker atomically."""
+        arrays = container.stored_fields(self)
+        container.write(path, "ranker", FORMAT_VERSION, {}, arrays, deflate=True)
 
     @classmethod
     def load(cls, path: Path) -> "Ranker":
         """Open a ranker file."""
-        meta, arrays = container.read(path, "ranker", FORMAT_VERSION)
-
-        def part(name: str, kind: Any) -> Any:
-            stored = {f"{name}.{item.name}": item.type is Ragged for item in fields(kind)}
-            return kind(
-                *(Ragged.load(arrays, k) if ragged else arrays[k] for k, ragged in stored.items())
-            )
-
-        return cls(meta["index"], meta["encoder"], *(part(p.name, p.type) for p in fields(cls)[2:]))
+        return container.loaded_fields(cls, container.read(path, "ranker", FORMAT_VERSION)[1])

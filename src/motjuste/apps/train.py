@@ -1,0 +1,68 @@
+"""`python -m motjuste.apps.train`: make the shipped English data again. See docs/training.md."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from motjuste.apps.cli import run
+from motjuste.apps.output import print_json, progress_bar
+from motjuste.errors import require
+from motjuste.storage import SHIPPED, atomic, cache_folder
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Work = Annotated[Path | None, Option(help="Where to cache what is costly to compute.")]
+Out = Annotated[Path, Option(help="The folder to write to. Default: the package's own data.")]
+
+
+@app.command()
+def lexicon(
+    corpus: Annotated[Path, Argument(help="The folder of English text files.")],
+    moby: Annotated[Path, Argument(help="The Moby Thesaurus II, as one text file.")],
+    work: Work = None,
+    out: Out = SHIPPED,
+) -> None:
+    """Compile en.lexicon. Fit the ranker again afterwards: it knows entries by their numbers."""
+    require("training", "Compiling the lexicon", "wordfreq", "lemminflect")
+    from motjuste.datasets.wordnet import WordNet
+    from motjuste.index.building import corpus_files
+    from motjuste.training.counts import count_corpus
+    from motjuste.training.lexicon import Sources, compile_lexicon
+
+    counts = count_corpus(corpus_files([corpus]), work or cache_folder() / "training")
+    compile_lexicon(WordNet(), counts, Sources(moby)).save(out / "en.lexicon")
+
+
+@app.command()
+def ranker(
+    benchmarks: Annotated[Path, Argument(help="With swords, coinco, semeval07 and semcor3.0.")],
+    plot: Annotated[Path | None, Option(help="Write the reliability plot here, as SVG.")] = None,
+    work: Work = None,
+    out: Out = SHIPPED,
+) -> None:
+    """Fit en.ranker, and print its out-of-fold figures."""
+    require("training", "Fitting the ranker", "torch", "sklearn", "matplotlib")
+    from motjuste.encoders.loading import load_encoder
+    from motjuste.evaluation.report import draw
+    from motjuste.index.format import load_index, shipped_index
+    from motjuste.languages.english.grammar import English
+    from motjuste.training.measuring import reliability
+    from motjuste.training.ranker import Trainer
+
+    index = load_index(shipped_index("en"))
+    work = work or cache_folder() / "training"
+    with progress_bar() as progress:
+        trainer = Trainer(load_encoder(index.model), index, English(), work, progress)
+        fitted, figures = trainer.fit(benchmarks)
+    fitted.save(out / "en.ranker")
+    curve, error = reliability(figures.pop("judged"))
+    if plot:
+        with atomic(plot) as stream:
+            stream.write(draw(curve))
+    print_json(figures | {"calibration_error": error})
+
+
+if __name__ == "__main__":
+    run(app, "python -m motjuste.apps.train")

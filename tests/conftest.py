@@ -1,0 +1,101 @@
+import io
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from tiny import SENTENCES, save_tiny_model
+
+from motjuste import Suggester
+from motjuste.apps.cli import main
+from motjuste.encoders.loading import load_encoder
+from motjuste.index.building import build_index
+from motjuste.index.sampling import Sampling
+
+SHARED = Path(__file__).parents[2] / "shared"
+SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the benchmark data in ../shared is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """Makes a random model of an architecture, once."""
+    root = tmp_path_factory.mktemp("models")
+
+    def make(kind, seed=0):
+        folder = root / f"{kind}-{seed}"
+        if not folder.exists():
+            save_tiny_model(kind, folder, seed)
+        return str(folder)
+
+    return make
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MOTJUSTE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "corpus.txt"
+    path.write_text("\n".join(SENTENCES), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def small_encoder():
+    return load_encoder(SMALL_MODEL)
+
+
+@pytest.fixture(scope="session")
+def small_index(corpus, small_encoder, tmp_path_factory):
+    """A user's own index: a real model, and a few hundred sentences."""
+    path = tmp_path_factory.mktemp("index") / "small.index"
+    build_index([corpus], path, small_encoder, Sampling(samples=4, max_samples=8))
+    return path
+
+
+@pytest.fixture(scope="session")
+def fluent():
+    return Suggester.load()
+
+
+@pytest.fixture(scope="session")
+def paper():
+    return Suggester.load(method="paper")
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs the command in this process. An exception that it lets out fails the test."""
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["motjuste", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Run(stop.value.code or 0, *capsys.readouterr())
+
+    return run
