@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from motjuste.encoders.protocol import Encoder, EncoderInfo, Encoding
     from motjuste.errors import MotjusteError
-    from motjuste.substitute.results import Result, Suggestion
+    from motjuste.substitute.results import Result, Suggestion, TaggedVariant, Variant
     from motjuste.substitute.suggester import Suggester
     from motjuste.text.edits import Edit
 
@@ -20,6 +20,8 @@ __all__ = [
     "Result",
     "Suggester",
     "Suggestion",
+    "TaggedVariant",
+    "Variant",
 ]
 _HOMES = {
     "Edit": "text.edits",
@@ -30,6 +32,8 @@ _HOMES = {
     "Result": "substitute.results",
     "Suggester": "substitute.suggester",
     "Suggestion": "substitute.results",
+    "TaggedVariant": "substitute.results",
+    "Variant": "substitute.results",
 }
 
 

@@ -101,7 +101,7 @@ def _array(data: mmap.mmap, body: int, entry: dict[str, Any]) -> Array:
         return np.ndarray(entry["shape"], dtype, data, start)
     raw = np.frombuffer(zlib.decompress(data[start : start + entry["deflated"]]), np.uint8)
     planes = raw.reshape(dtype.itemsize, -1)
-    return np.stack(list(planes), axis=1).view(dtype).reshape(entry["shape"])
+    return np.asarray(np.stack(list(planes), axis=1).view(dtype).reshape(entry["shape"]))
 
 
 def pack_strings(strings: Iterable[str]) -> Array:

@@ -7,7 +7,13 @@ from typing import Annotated
 import typer
 
 from motjuste import __version__
-from motjuste.apps import eval_command, index_commands, study_commands, suggest_commands
+from motjuste.apps import (
+    eval_command,
+    index_commands,
+    serve_commands,
+    study_commands,
+    suggest_commands,
+)
 from motjuste.apps.output import warn
 from motjuste.errors import MotjusteError, UsageError
 
@@ -19,6 +25,9 @@ app = typer.Typer(
 )
 app.command()(suggest_commands.suggest)
 app.command()(suggest_commands.rank)
+app.command()(suggest_commands.augment)
+app.command()(serve_commands.serve)
+app.command()(serve_commands.lsp)
 app.add_typer(index_commands.app, name="index")
 app.command("eval")(eval_command.evaluate)
 app.add_typer(study_commands.app, name="study")

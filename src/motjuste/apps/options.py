@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -13,6 +13,15 @@ _MODEL, _PAPER = "Model and method", "The paper's method"
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]
+Simpler = Annotated[bool, Option("--simpler", help="Only words commoner than the target.")]
+Formal = Annotated[bool, Option("--formal", help="No informal words.")]
+Spelling = Annotated[
+    Literal["us", "uk", "auto"] | None, Option(help="Default: auto, which follows the text.")
+]
+MinScore = Annotated[float | None, Option(help="Drop what scores less.")]
+StyleFile = Annotated[
+    Path | None, Option(help="A house style: words to avoid, and terms never to replace.")
+]
 Lang = Annotated[str | None, Option(help="The language. Default: en.", rich_help_panel=_MODEL)]
 IndexFile = Annotated[
     Path | None, Option(help="An index, in place of the shipped one.", rich_help_panel=_MODEL)
@@ -57,7 +66,7 @@ Layers = Annotated[
 
 _LOAD_KEYWORDS = (
     *("lang", "index", "method", "rerank", "engine", "device", "model", "precision", "nli"),
-    *("context_weight", "pool", "min_distance"),
+    *("style", "context_weight", "pool", "min_distance"),
 )
 
 

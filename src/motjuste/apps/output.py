@@ -12,6 +12,7 @@ from motjuste.progress import Progress
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _LOG_SECONDS = 30
+_PREVIEW = 28
 
 
 def printable(text: str) -> str:
@@ -44,6 +45,44 @@ def print_table(
     for row in rows:
         table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+def print_suggestions(result: dict[str, Any]) -> None:
+    """A result, in its JSON shape, as a table."""
+    suggestions, target = result["suggestions"], printable(result["target"])
+    if result.get("note") or not suggestions:
+        print(printable(result.get("note") or f'No suggestions for "{target}" here.'))
+    if not suggestions:
+        return
+    header = [target.replace("[", r"\["), "score", "in the sentence"]
+    rows = [
+        [
+            own["word"] + " (informal)" * ("informal" in own),
+            f"{own['score']:.2f}",
+            _preview(result["text"], own["edit"]),
+        ]
+        for own in suggestions
+    ]
+    if any("explanation" in own for own in suggestions):
+        header.append("why")
+        for row, own in zip(rows, suggestions, strict=True):
+            reasons = sorted(own.get("explanation", {}).items(), key=lambda pair: -abs(pair[1]))
+            row.append(", ".join(f"{name} {value:+.2f}" for name, value in reasons[:3]))
+    print_table(header, rows, numeric=[1])
+
+
+def _preview(text: str, edit: dict[str, Any]) -> Any:
+    from rich.text import Text
+
+    start, end = edit["start"], edit["end"]
+    left, right = text[max(start - _PREVIEW, 0) : start], text[end : end + _PREVIEW]
+    if start > _PREVIEW:
+        left = "…" + left.split(" ", 1)[-1]
+    if end + _PREVIEW < len(text):
+        right = right.rsplit(" ", 1)[0] + "…"
+    return Text.assemble(
+        (printable(left), "dim"), (printable(edit["text"]), "bold"), (printable(right), "dim")
+    )
 
 
 @contextmanager
@@ -86,4 +125,4 @@ class _Log:
         if now - self._last >= _LOG_SECONDS and done > first:
             self._last = now
             left = round((now - began) / (done - first) * (total - done))
-            warn(f"{stage}: {done / total:.0%}, {left // 60}:{left % 60:02} left")
+            warn(f"{stage}: {done / max(total, 1):.0%}, {left // 60}:{left % 60:02} left")

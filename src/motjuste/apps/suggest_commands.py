@@ -1,25 +1,41 @@
-"""`suggest` and `rank`."""
+"""`suggest`, `rank` and `augment`."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from motjuste.apps import options as shared
-from motjuste.apps.output import print_json, print_table, printable, warn
+from motjuste.apps.output import print_json, print_suggestions
 from motjuste.errors import UsageError
 
-if TYPE_CHECKING:
-    from motjuste.substitute.results import Result, Suggestion
-    from motjuste.substitute.suggester import Suggester
-
+_FILES = "Files"
 Text = Annotated[
     str | None, Argument(help="A text with its target in brackets.", show_default=False)
 ]
 Input = Annotated[
-    Path | None, Option("--input", help="JSON Lines, one record a line; - for standard input.")
+    Path | None,
+    Option("--input", help="A file of records; - for standard input.", rich_help_panel=_FILES),
+]
+Column = Annotated[str, Option(help="The column or key with the text.", rich_help_panel=_FILES)]
+Format = Annotated[
+    str | None,
+    Option(
+        "--format",
+        help="text, jsonl, json, csv, tsv or conll. Default: detected.",
+        rich_help_panel=_FILES,
+    ),
+]
+Output = Annotated[
+    Path | None,
+    Option(
+        help="Write here, in the format of its ending. A stopped job resumes.",
+        rich_help_panel=_FILES,
+    ),
 ]
 Word = Annotated[str | None, Option(help="The target, in place of brackets.")]
 Nth = Annotated[int | None, Option(help="Which use of --word, from 1.")]
@@ -27,8 +43,6 @@ Pos = Annotated[
     str | None, Option(metavar="noun|verb|adj|adv", help="Read the target as this part of speech.")
 ]
 Explain = Annotated[bool, Option("--explain", help="Show what drove each score.")]
-Answer = Callable[["Suggester", dict[str, Any], dict[str, Any]], "Result"]
-_PREVIEW = 28
 
 
 def suggest(
@@ -37,16 +51,22 @@ def suggest(
     word: Word = None,
     nth: Nth = None,
     n: Annotated[int, Option("-n", min=1, max=1000, help="How many suggestions.")] = 10,
-    source: Input = None,
     as_json: shared.Json = False,
     pos: Pos = None,
-    simpler: Annotated[bool, Option("--simpler", help="Only commoner words.")] = False,
+    simpler: shared.Simpler = False,
+    formal: shared.Formal = False,
+    spelling: shared.Spelling = None,
     exclude: Annotated[
         list[str] | None, Option(help="Words never to suggest; repeat it, or use commas.")
     ] = None,
+    style: shared.StyleFile = None,
     offensive: Annotated[bool, Option("--offensive", help="Allow slurs and obscenities.")] = False,
-    min_score: Annotated[float | None, Option(help="Drop what scores less.")] = None,
+    min_score: shared.MinScore = None,
     explain: Explain = False,
+    source: Input = None,
+    column: Column = "text",
+    form: Format = None,
+    output: Output = None,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
     method: shared.Method = None,
@@ -62,16 +82,9 @@ def suggest(
     layers: shared.Layers = None,
 ) -> None:
     """Suggest words that fit in place of one in a sentence."""
-    barred = [part for given in exclude or () for part in given.split(",")]
-    controls: dict[str, Any] = {
-        "pos": pos,
-        "simpler": simpler,
-        "exclude": barred,
-        "offensive": offensive,
-        "min_score": min_score,
-        "explain": explain,
-    }
-    _run(context.params, lambda tool, _, target: tool.suggest(n=n, **target, **controls))
+    names = "n word nth pos simpler formal spelling offensive min_score explain".split()
+    options = {name: context.params[name] for name in names}
+    _run("suggest", context.params, options | {"exclude": _split(exclude)})
 
 
 def rank(
@@ -80,10 +93,13 @@ def rank(
     candidates: Annotated[list[str] | None, Argument(help="Words or phrases.")] = None,
     word: Word = None,
     nth: Nth = None,
-    source: Input = None,
     as_json: shared.Json = False,
     pos: Pos = None,
     explain: Explain = False,
+    source: Input = None,
+    column: Column = "text",
+    form: Format = None,
+    output: Output = None,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
     method: shared.Method = None,
@@ -98,90 +114,115 @@ def rank(
     """Order your own candidates by how well they fit."""
     if text is not None and not candidates:
         raise UsageError('Give candidates after the text: rank "a [great] artist" fine big')
-
-    def answer(tool: "Suggester", record: dict[str, Any], target: dict[str, Any]) -> "Result":
-        given = record.get("candidates", candidates)
-        return tool.rank(candidates=given, **target, pos=pos, explain=explain)
-
-    _run(context.params, answer)
+    options = {"candidates": candidates, "word": word, "nth": nth, "pos": pos, "explain": explain}
+    _run("rank", context.params, options)
 
 
-def _run(params: dict[str, Any], answer: Answer) -> None:
-    from motjuste.text.records import read_records
-    from motjuste.text.spans import find_target
+def augment(
+    context: typer.Context,
+    text: Annotated[
+        str | None, Argument(help="One text, in place of --input.", show_default=False)
+    ] = None,
+    n: Annotated[int, Option("-n", min=1, max=100, help="The most variants of each text.")] = 3,
+    rate: Annotated[float, Option(min=0, max=1, help="The share of words to swap.")] = 0.15,
+    seed: shared.Seed = 0,
+    min_score: Annotated[float, Option(help="Use no substitute that scores less.")] = 0.45,
+    protect: Annotated[
+        list[str] | None, Option(help="Words to leave alone; repeat it, or use commas.")
+    ] = None,
+    style: shared.StyleFile = None,
+    as_json: shared.Json = False,
+    source: Input = None,
+    column: Column = "text",
+    form: Format = None,
+    output: Output = None,
+    lang: shared.Lang = None,
+    index: shared.IndexFile = None,
+    method: shared.Method = None,
+    rerank: shared.Rerank = None,
+    engine: shared.Engine = None,
+    device: shared.Device = "cpu",
+    model: shared.Model = None,
+    precision: shared.Precision = None,
+) -> None:
+    """Make variants of whole texts, or of tokens with tags."""
+    options = {
+        "n": n,
+        "rate": rate,
+        "seed": seed,
+        "min_score": min_score,
+        "protect": _split(protect),
+    }
+    _run("augment", context.params, options)
 
-    text, source = params["text"], params["source"]
+
+def _split(given: list[str] | None) -> list[str]:
+    return [part.strip() for entry in given or () for part in entry.split(",") if part.strip()]
+
+
+def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
+    text, source, output, column = (params[name] for name in ("text", "source", "output", "column"))
     if (text is None) == (source is None):
         raise UsageError('Give either a text, such as "He is a [great] artist.", or --input FILE.')
-    chosen = {"word": params["word"], "nth": params["nth"]}
+    if output and source is None:
+        raise UsageError("--output goes with --input. For one text, redirect standard output.")
+    _check_early(command, text, options)
+    from motjuste.apps.bulk import Answer, Job, run_job
+
+    keywords = shared.load_keywords(params)
+
+    def load() -> Answer:
+        from motjuste.substitute import records
+        from motjuste.substitute.suggester import Suggester
+
+        answer = getattr(records, f"{command}_record")
+        return partial(answer, Suggester.load(**keywords), options=options, column=column)
+
+    show = partial(_show, command, params["as_json"], column)
     if source is None:
-        find_target(text, **chosen)  # a slip is reported before the model loads
-        _show(answer(_load(params), {}, {"text": text, **chosen}), {}, params["as_json"])
+        show([load()({column: text})], "text")
         return
-
-    tool, failed = None, False
-    for record in read_records(Path(source)):
-        tool = tool or _load(params)
-        try:
-            if record.error:
-                raise UsageError(record.error)
-            result = answer(tool, record.values, _target_keywords(record.values, chosen))
-        except UsageError as error:
-            failed = True
-            if params["as_json"]:
-                print_json(record.values | {"error": f"Line {record.line}: {error}"})
-            else:
-                warn(f"Line {record.line}: {error}")
-        else:
-            _show(result, record.values, params["as_json"])
-    raise typer.Exit(int(failed))
-
-
-def _load(params: dict[str, Any]) -> "Suggester":
-    from motjuste.substitute.suggester import Suggester
-
-    return Suggester.load(**shared.load_keywords(params))
-
-
-def _target_keywords(values: dict[str, Any], default: dict[str, Any]) -> dict[str, Any]:
-    """How a record names its target: by `start` and `end`, by `word`, or by brackets."""
-    if "text" not in values:
-        raise UsageError(f'The record has no "text", only {sorted(values)}. Add one.')
-    if values.get("start") is not None or values.get("end") is not None:
-        return {"text": values["text"], "span": (values.get("start"), values.get("end"))}
-    if values.get("word") is not None:
-        return {"text": values["text"], "word": values["word"], "nth": values.get("nth")}
-    return {"text": values["text"], **default}
-
-
-def _show(result: "Result", record: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        print_json(record | result.to_dict())
-        return
-    if not result.suggestions:
-        print(f'No suggestions for "{printable(result.target)}" here.')
-        return
-    rows = [[s.word, f"{s.score:.2f}", _preview(result.text, s)] for s in result.suggestions]
-    header = [printable(result.target).replace("[", r"\["), "score", "in the sentence"]
-    if result.suggestions[0].explanation:
-        header.append("why")
-        for row, suggestion in zip(rows, result.suggestions, strict=True):
-            reasons = sorted((suggestion.explanation or {}).items(), key=lambda pair: -abs(pair[1]))
-            row.append(", ".join(f"{name} {value:+.2f}" for name, value in reasons[:3]))
-    print_table(header, rows, numeric=[1])
-    if record:
-        print()
-
-
-def _preview(text: str, suggestion: "Suggestion") -> Any:
-    from rich.text import Text
-
-    edit = suggestion.edit
-    left, right = text[max(edit.start - _PREVIEW, 0) : edit.start], text[edit.end :][:_PREVIEW]
-    if edit.start > _PREVIEW:
-        left = "…" + left.split(" ", 1)[-1]
-    if edit.end + _PREVIEW < len(text):
-        right = right.rsplit(" ", 1)[0] + "…"
-    return Text.assemble(
-        (printable(left), "dim"), (printable(edit.text), "bold"), (printable(right), "dim")
+    stamps = [
+        Path(keywords[k]).stat().st_mtime_ns
+        for k in ("index", "style")
+        if keywords.get(k) and Path(keywords[k]).exists()
+    ]
+    job = Job(
+        Path(source),
+        column,
+        params["form"],
+        output and Path(output),
+        (command, column, options, keywords, stamps),
     )
+    raise typer.Exit(0 if run_job(job, load, show, errors_shown=params["as_json"]) else 1)
+
+
+def _check_early(command: str, text: str | None, options: dict[str, Any]) -> None:
+    """Report a slip before the model loads, and once, not for each record."""
+    from motjuste.languages.tags import PARTS_OF_SPEECH
+    from motjuste.substitute.checks import check_choice, checked_candidates
+    from motjuste.text.spans import find_target
+
+    check_choice("--pos", options.get("pos"), PARTS_OF_SPEECH)
+    if text is not None and command != "augment":
+        find_target(text, word=options["word"], nth=options["nth"])
+    if options.get("candidates"):
+        checked_candidates(options["candidates"])
+
+
+def _show(
+    command: str, as_json: bool, column: str, answers: Iterable[dict[str, Any]], form: str
+) -> None:
+    from motjuste.text.writing import formatted
+
+    if as_json:
+        for answer in answers:
+            print_json(answer)
+    elif command == "augment":
+        for piece in formatted(answers, form, column, None):
+            sys.stdout.write(piece)
+            sys.stdout.flush()
+    else:
+        for number, answer in enumerate(own for own in answers if "error" not in own):
+            print("\n" * bool(number), end="")
+            print_suggestions(answer)

@@ -21,18 +21,24 @@ Out = Annotated[Path, Option(help="The folder to write to. Default: the package'
 def lexicon(
     corpus: Annotated[Path, Argument(help="The folder of English text files.")],
     moby: Annotated[Path, Argument(help="The Moby Thesaurus II, as one text file.")],
+    semcor: Annotated[Path, Argument(help="SemCor 3.0's folder.")],
     work: Work = None,
     out: Out = SHIPPED,
 ) -> None:
-    """Compile en.lexicon. Fit the ranker again afterwards: it knows entries by their numbers."""
+    """Compile en.lexicon and en.usage. Then fit the ranker again: it knows entries by number."""
     require("training", "Compiling the lexicon", "wordfreq", "lemminflect")
     from motjuste.datasets.wordnet import WordNet
     from motjuste.index.building import corpus_files
     from motjuste.training.counts import count_corpus
     from motjuste.training.lexicon import Sources, compile_lexicon
+    from motjuste.training.usage import count_usage
 
     counts = count_corpus(corpus_files([corpus]), work or cache_folder() / "training")
-    compile_lexicon(WordNet(), counts, Sources(moby)).save(out / "en.lexicon")
+    wordnet = WordNet()
+    compiled = compile_lexicon(wordnet, counts, Sources(moby))
+    usage = count_usage(compiled, wordnet, counts, semcor)
+    compiled.save(out / "en.lexicon")
+    usage.save(out / "en.usage")
 
 
 @app.command()

@@ -62,7 +62,8 @@ class _Checkpoint:
     """A safetensors file, under the names that a bare encoder would use."""
 
     def __init__(self, path: Path) -> None:
-        self._file: Any = safe_open(path, "np")
+        opened: Any = safe_open(path, "np")
+        self._file = opened
         stored = list(self._file.keys())
         prefix = next((name.removesuffix(_WORDS) for name in stored if name.endswith(_WORDS)), "")
         self._names = {
@@ -165,7 +166,7 @@ def _embedding_tables(config: dict[str, Any], checkpoint: _Checkpoint) -> dict[s
 
 
 def _layer_weights(checkpoint: _Checkpoint, prefix: str, names: dict[str, str]) -> dict[str, Array]:
-    weights = {}
+    weights: dict[str, Array] = {}
     for kind in ("weight", "bias"):
         found = {ours: checkpoint[f"{prefix}.{theirs}.{kind}"] for ours, theirs in names.items()}
         found["qkv"] = np.concatenate([found.pop(name) for name in ("query", "key", "value")])

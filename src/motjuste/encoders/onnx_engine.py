@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from motjuste.text.spans import Span
 FAMILY = ("bert", "camembert", "electra", "mpnet", "roberta", "xlm-roberta")
 _CONVERSION = 1  # raise it when the converted files change, so that old ones are passed over
 _BATCH_TOKENS = 256
+_SENTENCES_KEPT = 4
 _HIDDEN = np.float32(-1e4)
 
 
@@ -51,6 +53,8 @@ class OnnxEncoder:
             convert(config, weights, self._tokenizer, precision, folder)
         self._model = OnnxModel(folder, threads)
         self.precision = precision
+        # One pass serves every target of a sentence, and the expression around each.
+        self._frozen = lru_cache(_SENTENCES_KEPT)(partial(_Frozen, self._model, self._tokenizer))
         shape = self._model.architecture
         self.info = EncoderInfo(
             model, shape.fingerprint, shape.depth, shape.width, shape.max_tokens
@@ -73,7 +77,7 @@ class OnnxEncoder:
 
     def freeze(self, text: str, layers: Sequence[int]) -> "_Frozen":
         """See `FreezingEncoder`."""
-        return _Frozen(self._model, self._tokenizer, text, layers)
+        return self._frozen(text, tuple(layers))
 
 
 class _Frozen:

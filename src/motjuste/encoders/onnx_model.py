@@ -85,7 +85,7 @@ class Embeddings:
             return np.zeros((1, len(queries), len(keys)), np.float32)
         reach = self._by_distance.shape[1] // 2
         distances = np.clip(keys[None, :] - queries[:, None], -reach, reach)
-        return np.take(self._by_distance, distances + reach, axis=1)
+        return np.asarray(np.take(self._by_distance, distances + reach, axis=1))
 
     @cached_property
     def _by_distance(self) -> Array:

@@ -96,12 +96,17 @@ def _index(header: dict[str, Any], arrays: dict[str, Array]) -> Index:
     )
 
 
+def shipped_languages() -> list[str]:
+    """The languages for which an index comes with the package."""
+    return sorted(path.stem for path in SHIPPED.glob("*.index"))
+
+
 def shipped_index(lang: str) -> Path:
     """The path of the index that comes with the package for a language."""
-    shipped = {path.stem: path for path in SHIPPED.glob("*.index")}
+    shipped = shipped_languages()
     if lang not in shipped:
         raise UsageError(
-            f"No index ships for the language {lang!r}, only for {', '.join(sorted(shipped))}. "
+            f"No index ships for the language {lang!r}, only for {', '.join(shipped)}. "
             "Make one with `motjuste index build`, and pass it as --index."
         )
-    return shipped[lang]
+    return SHIPPED / f"{lang}.index"

@@ -52,7 +52,7 @@ class Spill:
 
     def read(self, first: int, stop: int, columns: Sequence[int]) -> Occurrences:
         """A range of words' occurrences, at some of the kept layers."""
-        pieces = []
+        pieces: list[list[Array]] = []
         for path, (words, layout, offset) in zip(self.shards, self._directory, strict=True):
             start, end = np.searchsorted(words, [first, stop]).tolist()
             if start < end or not pieces:

@@ -5,9 +5,10 @@ synsets are known by their numbers.
 """
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntFlag
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from motjuste.ragged import Ragged
 
 FORMAT_VERSION = 1
 ZIPF_STEP = 0.05
+_REMEMBERED = 8192
 _TAGS = np.array([[*tags, *[-1] * (SLOTS - len(tags))] for tags in FORMS.values()])
 
 
@@ -103,12 +105,19 @@ class Lexicon:
         place = bisect_left(self.strings, string)
         return place if self.strings[place : place + 1] == [string] else -1
 
-    def readings(self, string: str) -> list[tuple[int, Tag]]:
+    def readings(self, string: str) -> tuple[tuple[int, Tag], ...]:
         """Every entry and form that a spelling can be, commonest entry first."""
+        return self._remembered(string)
+
+    @cached_property
+    def _remembered(self) -> Callable[[str], tuple[tuple[int, Tag], ...]]:
+        return lru_cache(_REMEMBERED)(self._look_up)
+
+    def _look_up(self, string: str) -> tuple[tuple[int, Tag], ...]:
         number = self.number(string)
         start, end = np.searchsorted(self._readings[0], np.array([number, number + 1], np.int32))
         found = [(entry, Tag(tag)) for entry, tag in self._readings[1:, start:end].T.tolist()]
-        return sorted(found, key=lambda reading: -int(self.zipf[reading[0]]))
+        return tuple(sorted(found, key=lambda reading: -int(self.zipf[reading[0]])))
 
     def lemma(self, entry: int) -> str:
         """An entry's lemma."""

@@ -27,12 +27,12 @@ class Tag(IntEnum):
     @property
     def pos(self) -> str | None:
         """The part of speech, if it is an open class."""
-        return next((pos for pos, tags in FORMS.items() if self in tags), None)
+        return _PLACES.get(self, (None, 0))[0]
 
     @property
     def slot(self) -> int:
         """The form's place among those of its part of speech. The lemma's is 0."""
-        return next((tags.index(self) for tags in FORMS.values() if self in tags), 0)
+        return _PLACES.get(self, (None, 0))[1]
 
 
 FORMS = {
@@ -42,3 +42,4 @@ FORMS = {
     "adv": (Tag.ADVERB, Tag.COMPARATIVE_ADVERB, Tag.SUPERLATIVE_ADVERB),
 }
 SLOTS = max(map(len, FORMS.values()))
+_PLACES = {tag: (pos, slot) for pos, tags in FORMS.items() for slot, tag in enumerate(tags)}

@@ -1,13 +1,18 @@
 """Splitting text into words."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import regex
+
+from motjuste.text.markup import NOT_PROSE, blank_out
+from motjuste.text.spans import MAX_TARGET, Span
 
 # Contractions, compounds and addresses stay whole, so "don" is not found in "don't".
 _JOINED = regex.compile(r"\w+(?:['’./@-]\w+)*")
 # Where articles elide, the apostrophe ends a word: "l'", "acqua".
 _ELIDED = regex.compile(r"\w+(?:[./@-]\w+)*['’]?")
+_TYPED = regex.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _LETTERS = regex.compile(r"[\p{Ll}\p{Lo}\p{Lm}\p{M}]+")
 
 
@@ -19,3 +24,20 @@ def word_pattern(lang: str) -> Any:
 def is_plain_word(word: str) -> bool:
     """The paper's rule for its vocabulary: no digits, punctuation or capitals."""
     return _LETTERS.fullmatch(word) is not None
+
+
+def words_touched(text: str, start: int, end: int) -> Span | None:
+    """The word at a caret, or the whole words that a selection touches."""
+    found = _TYPED.finditer(text, max(start - MAX_TARGET, 0), end + MAX_TARGET)
+    slack = start == end
+    spans = [m.span() for m in found if m.start() < end + slack and start - slack < m.end()]
+    return (spans[0][0], spans[-1][1]) if spans else None
+
+
+def prose_words(text: str, lang: str) -> Iterator[Span]:
+    """The words of a text, but for those in code, addresses and tags, or joined to other things."""
+    for match in word_pattern(lang).finditer(blank_out(text, NOT_PROSE)):
+        if is_plain_word(match[0].lower()) and (
+            match[0].isupper() or match[0][1:] == match[0][1:].lower()
+        ):
+            yield match.span()

@@ -14,7 +14,7 @@ from motjuste.encoders.protocol import Encoding
 from motjuste.encoders.reading import Reading, fitted_window
 from motjuste.encoders.subwords import covering, word_vector
 from motjuste.errors import UsageError
-from motjuste.substitute.method import Request, Scored
+from motjuste.substitute.method import Found, Request, Scored
 from motjuste.substitute.paper import rerank_scores
 from motjuste.text.spans import Span, Target
 from motjuste.text.windows import clean
@@ -64,7 +64,7 @@ class Baseline:
         self._model, self._name, self._pool, self._judge = model, name, pool, judge
         self._rerank = rerank and (name != "concat" or judge is not None)
 
-    def suggest(self, target: Target, request: Request) -> list[Scored]:
+    def suggest(self, target: Target, request: Request) -> Found:
         """See `Method`."""
         window = self._window(target)
         chances = self._model.log_probabilities(window, self._name)
@@ -77,7 +77,7 @@ class Baseline:
             if len(found) == count:
                 break
         tokens = list(found.values())
-        return self._scored(window, [vocabulary[token] for token in tokens], tokens, chances)
+        return Found(self._scored(window, [vocabulary[t] for t in tokens], tokens, chances))
 
     def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
         """See `Method`. A candidate's probability is its first subword's."""

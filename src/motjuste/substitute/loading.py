@@ -11,6 +11,7 @@ from motjuste.encoders.protocol import Encoder
 from motjuste.errors import UsageError, require
 from motjuste.index.format import Index, load_index, shipped_index
 from motjuste.languages.language import load_grammar
+from motjuste.substitute.checks import check_choice, check_range
 from motjuste.substitute.method import Method
 from motjuste.substitute.paper import PaperMethod, PaperSettings
 
@@ -36,20 +37,6 @@ class Options:
     precision: str | None
     nli: str | None
     paper: PaperSettings
-
-
-def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    """Refuse a value that is neither None nor one of `choices`."""
-    if value is not None and value not in choices:
-        raise UsageError(f"{name} is one of {', '.join(choices)}, not {value!r}.")
-
-
-def check_range(name: str, value: object, low: float, high: float, whole: bool = False) -> None:
-    """Refuse a value that is no number from `low` to `high`."""
-    kinds = int if whole else (int, float)
-    if isinstance(value, bool) or not isinstance(value, kinds) or not low <= value <= high:
-        kind = "a whole number" if whole else "a number"
-        raise UsageError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
 
 
 def load_method(options: Options) -> tuple[Method, str]:

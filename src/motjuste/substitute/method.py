@@ -18,14 +18,16 @@ class Request:
     exclude: frozenset[str] = frozenset()
     offensive: bool = False
     explain: bool = False
+    formal: bool = False
+    spelling: str = "auto"
 
 
 @dataclass(frozen=True)
 class Scored:
     """A word in the form that goes in the sentence, before its letter case is set.
 
-    `span` is what it replaces, where that is more than the target. `tag` is the form that the
-    target was read in.
+    Where the edit is more than the word for the target, `text` goes in place of `span`. `tag` is
+    the form that the target was read in.
     """
 
     word: str
@@ -33,14 +35,24 @@ class Scored:
     lemma: str | None = None
     explanation: Mapping[str, float] | None = None
     span: Span | None = None
+    text: str | None = None
     tag: Tag | None = None
+    informal: bool = False
+
+
+@dataclass(frozen=True)
+class Found:
+    """Substitutes in any order, and anything that the user should know about the target."""
+
+    scored: list[Scored]
+    note: str | None = None
 
 
 class Method(Protocol):
     """A way of finding substitutes."""
 
-    def suggest(self, target: Target, request: Request) -> list[Scored]:
-        """Substitutes in any order: `request.n` or more, if there are so many."""
+    def suggest(self, target: Target, request: Request) -> Found:
+        """Substitutes: `request.n` or more, if there are so many."""
 
     def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
         """One entry for each candidate, in the order given."""

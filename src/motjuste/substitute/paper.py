@@ -11,7 +11,7 @@ from motjuste.encoders.loading import choose_layers
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
 from motjuste.index.format import Index
-from motjuste.substitute.method import Request, Scored
+from motjuste.substitute.method import Found, Request, Scored
 from motjuste.text.edits import match_case
 from motjuste.text.spans import Target
 
@@ -104,7 +104,7 @@ class PaperMethod:
         self._retrieval = np.searchsorted(self._layers, retrieval)
         self._reranking = np.searchsorted(self._layers, reranking)
 
-    def suggest(self, target: Target, request: Request) -> list[Scored]:
+    def suggest(self, target: Target, request: Request) -> Found:
         """See `Method`."""
         reading = self.read(target)
         scores = self.retrieve(reading)
@@ -114,7 +114,7 @@ class PaperMethod:
         words = [vocabulary[row] for row in rows]
         cased = [match_case(word, target.word) for word in words]
         final = scores[rows] if self._rerank == "none" else self.rerank(reading, cased)
-        return self._scored(words, final, request)
+        return Found(self._scored(words, final, request))
 
     def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
         """See `Method`. Without reranking, a word outside the index scores -1."""

@@ -19,22 +19,43 @@ class Suggestion:
     score: float
     edit: Edit
     explanation: Mapping[str, float] | None = field(default=None, hash=False)
+    informal: bool = False
 
 
 @dataclass(frozen=True)
 class Result:
-    """Suggestions, best first. `text` lacks the target's brackets, and offsets count in it."""
+    """Suggestions, best first. `text` lacks the target's brackets, and offsets count in it.
+
+    `note` is for the user: why there are no suggestions, or what a misspelling may have meant.
+    """
 
     text: str
     start: int
     end: int
     target: str
     suggestions: list[Suggestion]
+    note: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        """The result as JSON values, as `--json` prints it."""
-        values = asdict(self)
-        for suggestion in values["suggestions"]:
-            if suggestion["explanation"] is None:
-                del suggestion["explanation"]
-        return values
+        """The result as JSON values, as `--json` prints it. Unset optional keys are left out."""
+        return asdict(self, dict_factory=_without_unset)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A changed text. Its `edits` are in order, with offsets in the original."""
+
+    text: str
+    edits: list[Edit]
+
+
+@dataclass(frozen=True)
+class TaggedVariant(Variant):
+    """A variant of tokens with tags. `text` and `edits` are of the tokens joined by spaces."""
+
+    tokens: list[str]
+    tags: list[Any]
+
+
+def _without_unset(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in pairs if value is not None and value is not False}

@@ -2,30 +2,36 @@
 
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 from motjuste.encoders.protocol import Encoder
 from motjuste.errors import UsageError
-from motjuste.languages.language import Language, Plain, load_grammar
+from motjuste.languages.plain import load_language
 from motjuste.languages.tags import PARTS_OF_SPEECH
-from motjuste.substitute.loading import Options, check_choice, check_range, load_method
+from motjuste.substitute import augment as augmenting
+from motjuste.substitute.checks import check_choice, check_range, checked_candidates, checked_words
+from motjuste.substitute.loading import Options, load_method
 from motjuste.substitute.method import Method, Request, Scored
 from motjuste.substitute.paper import PaperSettings
-from motjuste.substitute.results import Result, Suggestion
+from motjuste.substitute.results import Result, Suggestion, TaggedVariant, Variant
+from motjuste.substitute.style import SPELLINGS, Style, kept_spans, overlaps, read_style
 from motjuste.text.edits import match_case
-from motjuste.text.spans import Span, Target, find_target
+from motjuste.text.spans import Span, Target, check_text, checked_span, find_target
 from motjuste.text.windows import lookup_form
 
 MAX_SUGGESTIONS = 1000
-MAX_CANDIDATES = 5000
-MAX_CANDIDATE_LENGTH = 500
+MAX_VARIANTS = 100
+_TERM_REACH = 200
 
 
 class Suggester:
     """Suggests words for a place in a text. Make one with `load`; threads may share it."""
 
-    def __init__(self, method: Method, language: Language) -> None:
-        self._method, self._language = method, language
+    def __init__(self, method: Method, lang: str, style: Style) -> None:
+        self._method, self._language, self._style = method, load_language(lang), style
+        self.lang = lang
 
     @classmethod
     def load(
@@ -40,6 +46,7 @@ class Suggester:
         encoder: Encoder | None = None,
         model: str | None = None,
         precision: str | None = None,
+        style: str | os.PathLike[str] | None = None,
         nli: str | None = None,
         context_weight: float = 0.7,
         pool: int = 50,
@@ -59,12 +66,14 @@ class Suggester:
             encoder: Your own `Encoder`, in place of an engine.
             model: A hub name or a folder, in place of the model that the index names.
             precision: "int8" (the default on onnx) or "fp32".
+            style: A house style file: words to avoid, and terms never to replace.
             nli: An NLI model, with which "concat" reranks.
             context_weight: The paper's lambda.
             pool: The paper's M: how many words are reranked.
             min_distance: The paper's threshold on the normalised edit distance.
             layers: The layers of the paper's Eq. 4, in place of the index's.
         """
+        house = Style() if style is None else read_style(Path(style))
         chosen = None if layers is None else tuple(layers)
         paper = PaperSettings(context_weight, pool, min_distance, chosen)
         loaded, lang = load_method(
@@ -72,7 +81,7 @@ class Suggester:
                 lang, index, method, rerank, engine, device, encoder, model, precision, nli, paper
             )
         )
-        return cls(loaded, load_grammar(lang) or Plain())
+        return cls(loaded, lang, house)
 
     def suggest(
         self,
@@ -86,6 +95,8 @@ class Suggester:
         simpler: bool = False,
         exclude: Iterable[str] = (),
         offensive: bool = False,
+        formal: bool = False,
+        spelling: str | None = None,
         min_score: float | None = None,
         explain: bool = False,
     ) -> Result:
@@ -101,6 +112,8 @@ class Suggester:
             simpler: Give only words that are commoner than the target.
             exclude: Words or lemmas never to give.
             offensive: Allow slurs and obscenities.
+            formal: Leave out informal words.
+            spelling: "us", "uk", or by default "auto", which follows the text.
             min_score: Give nothing that scores less.
             explain: Fill in each suggestion's `explanation`.
         """
@@ -109,16 +122,25 @@ class Suggester:
         check_choice("The part of speech", pos, PARTS_OF_SPEECH)
         floor = -math.inf if min_score is None else min_score
         check_range("The minimum score", floor, -math.inf, math.inf)
-        barred = frozenset(map(lookup_form, _words("exclude", exclude)))
-        request = Request(n, pos, simpler, barred, offensive, explain)
+        check_choice("The spelling", spelling, SPELLINGS)
+        style = self._style
+        barred = style.avoid.union(map(lookup_form, checked_words("exclude", exclude)))
+        formal, spelling = formal or style.formal, spelling or style.spelling
+        request = Request(n, pos, simpler, barred, offensive, explain, formal, spelling)
+        around = (max(target.start - _TERM_REACH, 0), target.end + _TERM_REACH)
+        kept = kept_spans(target.text, style.keep, around)
+        if overlaps(target.span, kept):
+            return _result(target, [], f'The house style keeps "{target.word}" as it is.')
+        found = self._method.suggest(target, request)
         suggestions: list[Suggestion] = []
-        for scored in sorted(self._method.suggest(target, request), key=lambda s: -s.score):
+        for scored in sorted(found.scored, key=lambda own: -own.score):
             if len(suggestions) == n or scored.score < floor:
                 break
-            suggestion = self._suggestion(target, scored)
-            if barred.isdisjoint((suggestion.word.lower(), suggestion.lemma)):
-                suggestions.append(suggestion)
-        return Result(target.text, target.start, target.end, target.word, suggestions)
+            own = self._suggestion(target, scored)
+            allowed = barred.isdisjoint((own.word.lower(), own.lemma))
+            if allowed and not overlaps((own.edit.start, own.edit.end), kept):
+                suggestions.append(own)
+        return _result(target, suggestions, found.note)
 
     def rank(
         self,
@@ -137,40 +159,102 @@ class Suggester:
         """
         target = find_target(text, span, word, nth)
         check_choice("The part of speech", pos, PARTS_OF_SPEECH)
-        given = _candidates(candidates)
+        given = checked_candidates(candidates)
         request = Request(len(given), pos, explain=explain)
         scored = self._method.rank(target, [candidate.strip() for candidate in given], request)
         ranked = [self._suggestion(target, *pair) for pair in zip(scored, given, strict=True)]
         ranked.sort(key=lambda suggestion: -suggestion.score)
-        return Result(target.text, target.start, target.end, target.word, ranked)
+        return _result(target, ranked, None)
+
+    def suggest_all(self, text: str, n: int = 10, **controls: Any) -> Iterator[Result]:
+        """A result for each content word of a text, in order. The keywords are `suggest`'s."""
+        check_text(text)
+        return (
+            self.suggest(text, n, span=span, **controls)
+            for span in self._language.content_words(text)
+        )
+
+    def augment(
+        self,
+        texts: Iterable[str | tuple[str, Iterable[Span]]],
+        n: int = 3,
+        rate: float = 0.15,
+        seed: int = 0,
+        *,
+        min_score: float = 0.45,
+        protect: Iterable[str] = (),
+    ) -> Iterator[list[Variant]]:
+        """For each text, as it is read, up to `n` distinct variants.
+
+        Negations, names, numbers, addresses, code and fixed expressions are left alone.
+
+        Args:
+            texts: Each a text, or a text with the spans to protect in it.
+            n: The most variants of each.
+            rate: The share of words to swap, where that many have a good substitute.
+            seed: With the text, it decides the variants.
+            min_score: Use no substitute that scores less.
+            protect: Words and phrases to leave alone in every text.
+        """
+        if isinstance(texts, str):
+            raise UsageError("augment takes several texts. Put a single one in a list.")
+        vary = self._varier(n, rate, seed, min_score, protect)
+        return (vary(*own) if isinstance(own, tuple) else vary(own, ()) for own in texts)
+
+    def augment_tokens(
+        self,
+        sentences: Iterable[tuple[Sequence[str], Sequence[Any]]],
+        n: int = 3,
+        rate: float = 0.15,
+        seed: int = 0,
+        *,
+        min_score: float = 0.45,
+        protect: Iterable[str] = (),
+    ) -> Iterator[list[TaggedVariant]]:
+        """As `augment`, for pairs of tokens and tags. Only tokens tagged "O" or 0 may change."""
+        vary = self._varier(n, rate, seed, min_score, protect)
+        return (
+            augmenting.tagged_variants(checked_words("tokens", tokens), tags, vary)
+            for tokens, tags in sentences
+        )
+
+    def _varier(
+        self, n: int, rate: float, seed: int, min_score: float, protect: Iterable[str]
+    ) -> Callable[[str, Iterable[Span]], list[Variant]]:
+        check_range("n", n, 1, MAX_VARIANTS, whole=True)
+        check_range("The rate", rate, 0, 1)
+        check_range("The seed", seed, -math.inf, math.inf, whole=True)
+        check_range("The minimum score", min_score, -math.inf, math.inf)
+        terms = [*self._style.keep, *checked_words("protect", protect)]
+        recipe = augmenting.Recipe(n, rate, seed)
+
+        def suggest(target: Target) -> list[Suggestion]:
+            found = self.suggest(
+                target.text, augmenting.CHOICES, span=target.span, min_score=min_score
+            )
+            return [] if found.note else found.suggestions
+
+        def vary(text: str, spans: Iterable[Span]) -> list[Variant]:
+            check_text(text)
+            protected = kept_spans(text, terms) + [checked_span(text, span) for span in spans]
+            return augmenting.make_variants(text, protected, recipe, self._language, suggest)
+
+        return vary
 
     def _suggestion(self, target: Target, scored: Scored, given: str | None = None) -> Suggestion:
         place = Target(target.text, *(scored.span or target.span))
-        word = match_case(scored.word, place.word)
+        word, text = (
+            match_case(own, place.word) for own in (scored.word, scored.text or scored.word)
+        )
         return Suggestion(
             word=given or word,
             lemma=scored.lemma or self._language.lemma(scored.word),
             score=scored.score,
-            edit=self._language.edit(place, word, scored.tag),
+            edit=self._language.edit(place, text, scored.tag),
             explanation=scored.explanation,
+            informal=scored.informal,
         )
 
 
-def _words(name: str, words: Iterable[str]) -> list[str]:
-    listed = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else None
-    if listed is None or not all(isinstance(word, str) for word in listed):
-        raise UsageError(f'{name} must be a list of strings, such as ["fine", "big"].')
-    return listed
-
-
-def _candidates(candidates: Iterable[str]) -> list[str]:
-    given = _words("candidates", candidates)
-    if not 0 < len(given) <= MAX_CANDIDATES:
-        raise UsageError(f"There are {len(given):,} candidates. Give 1 to {MAX_CANDIDATES:,}.")
-    for candidate in given:
-        if not 0 < len(candidate.strip()) <= MAX_CANDIDATE_LENGTH:
-            raise UsageError(
-                f"The candidate {candidate[:20]!r} has {len(candidate.strip()):,} characters. "
-                f"Give words or phrases of 1 to {MAX_CANDIDATE_LENGTH}."
-            )
-    return list(dict.fromkeys(given))
+def _result(target: Target, suggestions: list[Suggestion], note: str | None) -> Result:
+    return Result(target.text, target.start, target.end, target.word, suggestions, note)

@@ -1,5 +1,6 @@
 """Edits, and the letter case of what they put in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -14,6 +15,15 @@ class Edit:
     def apply(self, text: str) -> str:
         """The text after the edit."""
         return text[: self.start] + self.text + text[self.end :]
+
+
+def apply_all(text: str, edits: Iterable[Edit]) -> str:
+    """The text after some edits, which are in order and do not overlap."""
+    pieces, done = [], 0
+    for edit in edits:
+        pieces += [text[done : edit.start], edit.text]
+        done = edit.end
+    return "".join([*pieces, text[done:]])
 
 
 def match_case(word: str, model: str) -> str:

@@ -50,7 +50,7 @@ def find_target(
     if nth is not None and word is None:
         raise UsageError("--nth chooses among the uses of a word. Give --word too.")
     if span is not None:
-        target = Target(text, *_checked_span(text, span))
+        target = Target(text, *checked_span(text, span))
     elif word is not None:
         target = Target(text, *_span_of(text, word, nth))
     else:
@@ -68,7 +68,8 @@ def check_text(text: object) -> None:
         )
 
 
-def _checked_span(text: str, span: Span) -> Span:
+def checked_span(text: str, span: Span) -> Span:
+    """A span that is two whole numbers within the text."""
     try:
         start, end = map(operator.index, span)
     except (TypeError, ValueError):
@@ -81,14 +82,18 @@ def _checked_span(text: str, span: Span) -> Span:
     return start, end
 
 
-def _span_of(text: str, word: str, nth: int | None) -> Span:
-    """A word's uses are found in any letter case and either Unicode normal form."""
-    if not isinstance(word, str) or not 0 < len(word.strip()) <= MAX_TARGET:
-        raise UsageError(f"The word must be a string of 1 to {MAX_TARGET} characters.")
+def spans_of(text: str, word: str) -> list[Span]:
+    """A whole word's or phrase's uses, in any letter case and either Unicode normal form."""
     spellings = (unicodedata.normalize(form, word).split() for form in ("NFC", "NFD"))
     either = "|".join(r"\s+".join(map(re.escape, parts)) for parts in spellings)
     pattern = rf"(?<!{_WORD_CHARACTER})(?:{either})(?!{_WORD_CHARACTER})"
-    spans = [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
+    return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
+
+
+def _span_of(text: str, word: str, nth: int | None) -> Span:
+    if not isinstance(word, str) or not 0 < len(word.strip()) <= MAX_TARGET:
+        raise UsageError(f"The word must be a string of 1 to {MAX_TARGET} characters.")
+    spans = spans_of(text, word)
     if not spans:
         raise UsageError(f"The word {word!r} is not in the text. Spell it as the text does.")
     if nth is None and len(spans) == 1:

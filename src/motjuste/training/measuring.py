@@ -28,6 +28,7 @@ class Listing:
     situation: Situation
     table: Table
     entries: Array
+    doubts: Array  # what prose takes from each row's log-odds
     words: list[str]  # empty until the candidates are inflected
 
 
@@ -39,7 +40,7 @@ def measure(
     judged: list[tuple[float, float]] = []
     for listing, values in zip(listings, logits, strict=True):
         table, item = listing.table, listing.example.item
-        chances = 1 / (1 + np.exp(-values[:, SUGGEST if table.pooled else RANK].astype(float)))
+        chances = 1 / (1 + np.exp(listing.doubts - values[:, SUGGEST if table.pooled else RANK]))
         order = np.argsort(-chances)[: TOP if table.pooled else None].tolist()
         words = listing.words if table.pooled else item.candidates
         runs.setdefault((table.source, table.pooled), {})[item.id] = [

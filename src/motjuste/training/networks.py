@@ -6,6 +6,7 @@ keeps two blends of them, each calibrated on targets that it was not fitted on.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -37,14 +38,14 @@ class Recipe:
 
     units: int = 48
     members: int = 1
-    steps: int = 1500
+    steps: int = 800
     rate: float = 4e-3
-    decay: float = 0.1
-    dropout: float = 0.1
-    coinco: float = 1.0
-    listwise: float = 0.2
-    suggest_blend: tuple[float, ...] = (0.4, 0.3, 0.1, 0.2)
-    rank_blend: tuple[float, ...] = (0.0, 0.0, 0.9, 0.1)
+    decay: float = 1.0
+    dropout: float = 0.3
+    coinco: float = 1.3
+    listwise: float = 0.5
+    suggest_blend: tuple[float, ...] = (0.3, 0.25, 0.1, 0.35)
+    rank_blend: tuple[float, ...] = (0.0, 0.0, 1.0, 0.0)
 
 
 def cross_fit(tables: Sequence[Table], recipe: Recipe) -> tuple[Network, list[Array]]:
@@ -95,16 +96,11 @@ def _fit_one(
     hidden_bias, direct, own_direct, out, own_out = (torch.zeros(size) for size in sizes)
     out_bias = torch.tensor([-1.0, -2.5, -1.5, -3.0])
     decayed = [hidden, direct, own_direct, out, own_out]
-    optimiser = torch.optim.AdamW(
-        [
-            {"params": [tensor.requires_grad_() for tensor in decayed]},
-            {
-                "params": [hidden_bias.requires_grad_(), out_bias.requires_grad_()],
-                "weight_decay": 0,
-            },
-        ],
-        weight_decay=recipe.decay,
-    )
+    parameters: list[dict[str, Any]] = [
+        {"params": [tensor.requires_grad_() for tensor in decayed]},
+        {"params": [hidden_bias.requires_grad_(), out_bias.requires_grad_()], "weight_decay": 0},
+    ]
+    optimiser = torch.optim.AdamW(parameters, weight_decay=recipe.decay)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, recipe.rate, recipe.steps)
     for _ in range(recipe.steps):
         loss = torch.zeros(())
@@ -125,6 +121,14 @@ def _fit_one(
     return [tensor.detach().numpy() for tensor in fitted]
 
 
+def listwise_loss(logits: torch.Tensor, shares: torch.Tensor, owners: torch.Tensor) -> torch.Tensor:
+    """Cross-entropy between a softmax over each list and its shares. `owners` numbers the lists."""
+    lists, logits = int(owners[-1]) + 1, logits.clamp(max=20)
+    sums = torch.zeros(lists).index_add(0, owners, logits.exp())
+    totals = torch.zeros(lists).index_add(0, owners, shares)
+    return (shares / (totals[owners] + 0.5) * (sums.log()[owners] - logits)).sum() / lists
+
+
 def _loss(batch: list[Table], logits: torch.Tensor, recipe: Recipe) -> torch.Tensor:
     labels = torch.from_numpy(np.concatenate([table.shares for table in batch]))
     judged, shares = ~labels.isnan(), labels.nan_to_num(0)
@@ -132,12 +136,7 @@ def _loss(batch: list[Table], logits: torch.Tensor, recipe: Recipe) -> torch.Ten
     pointwise = functional.binary_cross_entropy_with_logits
 
     def listwise(head: int) -> torch.Tensor:
-        """Cross-entropy between a softmax over each list and its shares."""
-        scores = logits[:, head].clamp(max=20)
-        sums = torch.zeros(len(batch)).index_add(0, owners, scores.exp())
-        totals = torch.zeros(len(batch)).index_add(0, owners, shares)
-        losses = shares / (totals[owners] + 0.5) * (sums.log()[owners] - scores)
-        return recipe.listwise * losses.sum() / len(batch)
+        return recipe.listwise * listwise_loss(logits[:, head], shares, owners)
 
     if batch[0].source == "coinco":
         given = pointwise(logits[:, _RECALLED], (shares > 0).float())

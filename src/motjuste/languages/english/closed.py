@@ -9,8 +9,8 @@ BE = _words("be am is are was were been being 'm 're isn't aren't wasn't weren't
 HAVE = _words("have has had having 've hasn't haven't hadn't")
 DO = _words("do does did don't doesn't didn't")
 MODALS = _words(
-    "can could may might must shall should will would cannot 'll can't couldn't mightn't mustn't "
-    "shan't shouldn't won't wouldn't"
+    "can could ought may might must shall should will would cannot 'll can't couldn't mightn't "
+    "mustn't shan't shouldn't won't wouldn't"
 )
 SUBJECTS = _words("i he she we they")
 OBJECTS = _words("me you him her it us them")
@@ -34,6 +34,7 @@ CONJUNCTIONS = _words(
     "whenever wherever how why"
 )
 NEGATIONS = _words("not no never n't neither nor none nothing nobody nowhere without")
+NEAR_NEGATIONS = _words("hardly scarcely barely seldom rarely few little less least")
 # Adverbs that come between an auxiliary and its verb, beside those in -ly.
 LIGHT_ADVERBS = _words(
     "not n't never ever always often just also already still yet even once long since now then "

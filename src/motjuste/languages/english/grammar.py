@@ -1,20 +1,31 @@
 """English, as the rest of the package sees it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+
+import numpy as np
 
 from motjuste.languages.english import closed
 from motjuste.languages.english.articles import agreeing, article_before
+from motjuste.languages.english.expressions import find_expression
 from motjuste.languages.english.neighbours import Neighbours
-from motjuste.languages.english.slot import EnglishSlot
+from motjuste.languages.english.oddities import contraction, misspelling
+from motjuste.languages.english.slot import EnglishSlot, is_a_degree
 from motjuste.languages.english.sounds import starts_with_vowel
-from motjuste.languages.lexicon import Lexicon
+from motjuste.languages.language import Expression, Oddity
+from motjuste.languages.lexicon import ZIPF_STEP, Lexicon
 from motjuste.languages.tags import FORMS, Tag
+from motjuste.languages.usage import Usage
+from motjuste.languages.words import prose_words
 from motjuste.storage import SHIPPED
 from motjuste.text.edits import Edit
-from motjuste.text.spans import Target
+from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form
 
+_SPELLING_REACH = 5000
+_COMMON_ZIPF = 2.8
+_NAME_LIKE = 20  # the percentage of lower-case uses under which a capitalised word is a name
 # For a word that the lexicon lacks: the forms that its ending allows, longest ending first.
 _BY_ENDING = {
     "ing": (Tag.GERUND, Tag.SINGULAR, Tag.ADJECTIVE),
@@ -34,6 +45,11 @@ class English:
     def lexicon(self) -> Lexicon:
         """See `Grammar`."""
         return Lexicon.load(SHIPPED / "en.lexicon")
+
+    @cached_property
+    def usage(self) -> Usage:
+        """See `Grammar`."""
+        return Usage.load(SHIPPED / "en.usage")
 
     def lemma(self, word: str) -> str:
         """See `Language`."""
@@ -59,22 +75,102 @@ class English:
             return [Tag.FUNCTION_WORD]
         if word in closed.FUNCTION_WORDS - closed.ALSO_CONTENT:
             return [Tag.FUNCTION_WORD]
-        tags = self._tags_of(word)
-        if narrowed := tags & Neighbours(target).verb_forms():
+        tags, near = self._tags_of(word), Neighbours(target)
+        if narrowed := tags & near.verb_forms():
             tags = narrowed | (tags - set(FORMS["verb"]))
+        if self._is_auxiliary(word, near):
+            return [Tag.FUNCTION_WORD]
+        if Tag.PLURAL in tags and near.next in ("are", "were"):
+            tags.discard(Tag.SINGULAR)
         if word in closed.FUNCTION_WORDS:
             tags.add(Tag.FUNCTION_WORD)
         if target.word[0].isupper():
+            capitalised = not target.word.isupper() and not near.starts_sentence()
+            if not self.lexicon.readings(word) or (capitalised and self._is_a_name(word)):
+                return [Tag.NAME] if self._is_a_name(word) else sorted(tags)
             tags.add(Tag.NAME)
         return sorted(tags)
 
-    def slot(self, target: Target, tag: Tag) -> EnglishSlot:
+    def slot(self, target: Target, tag: Tag, entry: int | None, inside: str) -> EnglishSlot:
         """See `Grammar`."""
-        return EnglishSlot(self.lexicon, target, tag)
+        return EnglishSlot(self.lexicon, self.usage, target, tag, entry, inside)
+
+    def inspect(self, target: Target) -> Oddity:
+        """See `Grammar`."""
+        lexicon = self.lexicon
+        if found := contraction(lexicon, target):
+            return found
+        known = lexicon.number(lookup_form(target.word)) >= 0
+        return (None if known else misspelling(lexicon, self._common, target)) or Oddity(target)
+
+    def expression(self, target: Target, tag: Tag) -> Expression | None:
+        """See `Grammar`."""
+        return find_expression(self.lexicon, self.usage, target, tag)
+
+    def spelling_of(self, target: Target) -> str:
+        """See `Grammar`. It is "uk" if more of the words near the target are British than not."""
+        nearby = target.text[max(target.start - _SPELLING_REACH, 0) : target.end + _SPELLING_REACH]
+        words = set(re.findall("[a-z]+", nearby.lower()))
+        american, british = (len(words & own) for own in self._spellings)
+        return "uk" if british > american else "us"
+
+    def respell(self, words: str, spelling: str) -> str:
+        """See `Grammar`."""
+        if spelling != "uk":
+            return words
+        return re.sub("[a-z]+", lambda match: self._british.get(match[0], match[0]), words)
+
+    def content_words(self, text: str) -> Iterator[Span]:
+        """See `Language`."""
+        for start, end in prose_words(text, "en"):
+            word = lookup_form(text[start:end])
+            if word not in closed.FUNCTION_WORDS and self.lexicon.readings(word):
+                yield start, end
+
+    def is_free(self, target: Target) -> bool:
+        """See `Language`."""
+        word, near = lookup_form(target.word), Neighbours(target)
+        if target.word[0].isupper() and (not near.starts_sentence() or self._is_a_name(word)):
+            return False
+        readings = self.lexicon.readings(word)
+        if not readings or word in closed.LIGHT_ADVERBS or self.negates(word):
+            return False
+        entry, tag = readings[0]
+        verbs = [own for _, own in readings if own.pos == "verb"]
+        tag = verbs[0] if verbs and near.previous not in closed.DETERMINERS else tag
+        return not self.usage.classes[entry, 0] and self.expression(target, tag) is None
+
+    def negates(self, word: str) -> bool:
+        """See `Language`."""
+        return not (closed.NEGATIONS | closed.NEAR_NEGATIONS).isdisjoint(word.lower().split())
+
+    @cached_property
+    def _common(self) -> list[str]:
+        """What a misspelling may be of."""
+        lexicon = self.lexicon
+        common = np.flatnonzero(lexicon.string_zipf * ZIPF_STEP >= _COMMON_ZIPF).tolist()
+        return [lexicon.strings[number] for number in common if lexicon.strings[number].isalpha()]
+
+    @cached_property
+    def _british(self) -> dict[str, str]:
+        strings, british = self.lexicon.strings, self.lexicon.british
+        return {strings[n]: strings[british[n]] for n in np.flatnonzero(british >= 0).tolist()}
+
+    @cached_property
+    def _spellings(self) -> tuple[set[str], set[str]]:
+        """The words that show each spelling. Oxford writes -ize, so that shows nothing."""
+        american = {word for word in self._british if not re.search("[iy]z(e|ing|ation)", word)}
+        return american, set(self._british.values())
+
+    def _is_a_name(self, word: str) -> bool:
+        """Whether a word is seldom written without a capital."""
+        number = self.lexicon.number(word)
+        return " " not in word and (number < 0 or self.lexicon.lower_case[number] < _NAME_LIKE)
 
     def _tags_of(self, word: str) -> set[Tag]:
         if readings := self.lexicon.readings(word):
-            return {tag for _, tag in readings}
+            tags = {tag for _, tag in readings}
+            return tags - {Tag.ADJECTIVE} if is_a_degree(self.lexicon, word) else tags
         first, *rest = word.split()
         if not rest:
             return set(next(tags for ending, tags in _BY_ENDING.items() if word.endswith(ending)))
@@ -86,7 +182,23 @@ class English:
         # A verb phrase inflects its first word, and any other phrase its last.
         verbs = {tag for _, tag in self.lexicon.readings(first) if tag.pos == "verb"}
         others = self._tags_of(rest[-1]) - set(FORMS["verb"])
-        return verbs | others | {Tag.ADVERB}
+        is_adverbial = first in closed.PREPOSITIONS or not verbs | others
+        return verbs | others | ({Tag.ADVERB} if is_adverbial else set())
+
+    def _is_auxiliary(self, word: str, near: Neighbours) -> bool:
+        """Whether "have" or "do" only helps another verb, or "used to" only marks a tense."""
+        following = [token.word for token in near.after if token.word not in closed.LIGHT_ADVERBS]
+        first, second = ({tag for _, tag in self.lexicon.readings(w)} for w in following[:2])
+        if word in closed.HAVE:
+            return Tag.PARTICIPLE in first and Tag.VERB not in first
+        if word in closed.DO:
+            return near.next == "not" or near.next in closed.SUBJECTS
+        return (
+            word == "used"
+            and near.next == "to"
+            and Tag.VERB in second
+            and near.governor in closed.SUBJECTS
+        )
 
     def _is_noun(self, word: str) -> bool:
         readings = self.lexicon.readings(word)

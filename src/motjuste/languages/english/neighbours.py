@@ -7,7 +7,7 @@ from motjuste.languages.english import closed
 from motjuste.languages.tags import Tag
 from motjuste.text.spans import Target
 
-_REACH = 80
+_REACH = 150
 # Quotes, brackets and emphasis marks do not part a word from its neighbours.
 _TOKEN = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*|[.,;:!?…—–]|--")
 
@@ -32,6 +32,8 @@ class Neighbours:
         self.before = _tokens(text, max(start - _REACH, 0), start)[::-1] + [_NONE] * 3
         self.after = _tokens(text, end, end + _REACH) + [_NONE] * 3
         self.previous, self.next = self.before[0].word, self.after[0].word
+        lead = text[max(start - _REACH, 0) : start]
+        self._after_a_break = bool(re.search(r'(\n\W*|["“‘(])\Z', lead))
 
     @property
     def governor(self) -> str:
@@ -40,6 +42,29 @@ class Neighbours:
         word = next(w for w in words if w not in closed.LIGHT_ADVERBS and not _is_ly_adverb(w))
         clitic = re.search(r"'(?:ve|ll|re|m)$", word)
         return clitic[0] if clitic else word
+
+    def around(self) -> list[Token]:
+        """The tokens on both sides."""
+        return [token for token in (*self.before, *self.after) if token.word]
+
+    def is_in_a_sentence(self) -> bool:
+        """Whether there is any word beside the target."""
+        return any(token.word[0].isalnum() for token in self.around())
+
+    def starts_sentence(self) -> bool:
+        """Whether the target would have a capital in any case."""
+        return self.previous in ("", ".", "!", "?", ":", "…") or self._after_a_break
+
+    def is_infinitive(self) -> bool:
+        """Whether the target follows "to" or a modal."""
+        return self.governor == "to" or self.governor in closed.MODALS
+
+    def is_perfect(self) -> bool:
+        """Whether a participle here goes with "have", and so is no passive."""
+        if self.governor in closed.BE:
+            return False
+        words = [self.governor, *(token.word for token in self.before[:2])]
+        return any(word in closed.HAVE or word.endswith(("'d", "'ve")) for word in words)
 
     def verb_forms(self) -> set[Tag]:
         """The forms that a verb can have after these words."""

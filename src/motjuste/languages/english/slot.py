@@ -1,57 +1,111 @@
-"""What can go in a target's place in English, and in what form."""
+"""What can go in a target's place in English, in what form, and with what misgivings."""
+
+from functools import cached_property
 
 import numpy as np
 
 from motjuste.arrays import Array
 from motjuste.languages.english import closed
-from motjuste.languages.english.neighbours import Neighbours
+from motjuste.languages.english.complements import PREPOSITIONS
+from motjuste.languages.english.government import DIRECT, KEEP, Government
+from motjuste.languages.english.neighbours import Neighbours, Token
+from motjuste.languages.english.nouns import NounPlace
 from motjuste.languages.language import Fitted
 from motjuste.languages.lexicon import Lexicon, Mark
 from motjuste.languages.tags import Tag
+from motjuste.languages.usage import Usage
 from motjuste.text.spans import Target
 
 _DEGREE_WORDS = {1: "more", 2: "most"}
-_COUNTING = frozenset({"a", "an", "another", "each", "every", "one"})
+_NEARBY, _INFORMAL, _UNSEEN_PAIR = 1.5, 0.8, 0.45  # in log-odds
+
+
+def is_a_degree(lexicon: Lexicon, word: str) -> bool:
+    """Whether a word is plainly another's comparative or superlative.
+
+    WordNet lists "bigger" and "best" as adjectives of their own. "further" really is one.
+    """
+    if not word.endswith(("er", "st", "worse")):
+        return False
+    degrees = (Tag.COMPARATIVE, Tag.SUPERLATIVE)
+    bases = [lexicon.lemma(entry) for entry, tag in lexicon.readings(word) if tag in degrees]
+    return any(word.startswith(base[:-1]) or base in ("good", "bad") for base in bases)
 
 
 class EnglishSlot:
     """A `Slot`."""
 
-    def __init__(self, lexicon: Lexicon, target: Target, tag: Tag) -> None:
-        self._lexicon, self._target, self._tag = lexicon, target, tag
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        usage: Usage,
+        target: Target,
+        tag: Tag,
+        entry: int | None,
+        inside: str,
+    ) -> None:
+        self._lexicon, self._usage, self._target = lexicon, usage, target
+        self._tag, self._entry, self._inside = tag, entry, inside
         self._near = Neighbours(target)
         self._graded = tag.pos in ("adj", "adv")
+        self._government = Government(lexicon, usage, self._near, tag, entry, inside)
+        self._noun = NounPlace(lexicon, self._near, entry) if tag == Tag.SINGULAR else None
+        self._repairs: dict[int, int] = {}
 
     def admits(self, entries: Array) -> Array:
         """See `Slot`."""
-        lexicon, tag = self._lexicon, self._tag
+        lexicon, tag, near = self._lexicon, self._tag, self._near
         phrase = lexicon.has(entries, Mark.PHRASE)
         fits: Array = lexicon.forms[entries, tag.slot] >= 0
-        if self._graded and tag.slot:
+        if self._noun:
+            fits = self._noun.slots(entries) >= 0
+        elif self._graded and tag.slot:
             fits |= ~phrase  # with "more" or "most"
-        elif tag == Tag.SINGULAR and self._is_counted():
-            fits &= ~lexicon.has(entries, Mark.MASS)
-        elif tag.pos == "verb":
-            if self._near.next in closed.OBJECTS - {"her"}:
-                fits &= ~lexicon.has(entries, Mark.PARTICLE)  # not "picked up it"
-            if tag == Tag.PAST or (tag == Tag.VERB and not self._is_infinitive()):
-                # "be" alone has to agree with a subject that is not known here.
-                fits &= ~self._starts_with("be", entries)
+        elif tag == Tag.PAST or (tag == Tag.VERB and not near.is_infinitive()):
+            # "be" alone has to agree with a subject that is not known here.
+            firsts = (lexicon.lemma(entry).split()[0] for entry in entries.tolist())
+            fits &= np.array([first != "be" for first in firsts], bool)
+        if tag.pos == "adj":
+            fits &= ~np.array(
+                [is_a_degree(lexicon, lexicon.lemma(e)) for e in entries.tolist()], bool
+            )
         if self._target.text[self._target.end : self._target.end + 1] in ("'", "’", "-"):
             fits &= ~phrase | (tag.pos == "noun")
-        return fits
+        verdicts = self._government.verdicts(entries)
+        self._repairs.update(zip(entries.tolist(), verdicts.repairs.tolist(), strict=True))
+        return fits & verdicts.allowed
+
+    def doubts(self, entries: Array) -> dict[str, Array]:
+        """See `Slot`."""
+        lexicon, usage = self._lexicon, self._usage
+        nearby = [
+            entry for token in self._near.around() for entry, _ in lexicon.readings(token.word)
+        ]
+        return {
+            "what follows": self._government.verdicts(entries).doubts,
+            "collocation": _UNSEEN_PAIR * np.log1p(2 * self._unseen_pairs(entries)).clip(max=3),
+            "used nearby": _NEARBY * np.isin(lexicon.lemmas[entries], lexicon.lemmas[nearby]),
+            "informal": _INFORMAL * usage.informal[entries] * (not self._is_chatty()),
+        }
 
     def fit(self, entry: int) -> Fitted:
         """See `Slot`."""
-        lexicon, span = self._lexicon, self._target.span
-        forms = lexicon.forms[entry]
-        if forms[self._tag.slot] < 0:
-            return Fitted(f"{_DEGREE_WORDS[self._tag.slot]} {lexicon.lemma(entry)}", span)
-        for slot, word in _DEGREE_WORDS.items():
+        lexicon, (start, end) = self._lexicon, self._target.span
+        forms, slot = lexicon.forms[entry], self._tag.slot
+        if self._noun:
+            slot = max(int(self._noun.slots(np.array([entry]))[0]), 0)
+        if self._graded and not slot and self._degree and forms[self._degree] >= 0:
             # "more substantial" becomes "bigger", not "more big".
-            if self._graded and not self._tag.slot and forms[slot] >= 0 and self._grades(word):
-                return Fitted(lexicon.strings[forms[slot]], (self._near.before[0].start, span[1]))
-        return Fitted(lexicon.strings[forms[self._tag.slot]], span)
+            slot, start = self._degree, self._near.before[0].start
+        word = lexicon.strings[forms[slot]] if forms[slot] >= 0 else lexicon.lemma(entry)
+        if self._graded and forms[slot] < 0:
+            word = f"{_DEGREE_WORDS[slot]} {word}"
+        text, end = self._with_complement(entry, word, end)
+        return Fitted(word, (start, end), text)
+
+    def gist(self, text: str) -> str:
+        """See `Slot`."""
+        return text.replace(" upon", " on").replace(" towards", " toward")
 
     def fit_any(self, words: str) -> Fitted:
         """See `Slot`."""
@@ -63,42 +117,70 @@ class EnglishSlot:
         entry = None if self._graded else self._entry_of(parts[head])
         if entry is not None:
             parts[head] = self.fit(entry).word
-        return Fitted(" ".join(parts), self._target.span)
+        return Fitted(" ".join(parts), self._target.span, " ".join(parts))
+
+    def _with_complement(self, entry: int, word: str, end: int) -> tuple[str, int]:
+        """The text to put in, and where the stretch that it replaces ends."""
+        if entry not in self._repairs:
+            self._repairs[entry] = int(self._government.verdicts(np.array([entry])).repairs[0])
+        repair, following = self._repairs[entry], self._near.after[0]
+        joined = self._is_joined(following)
+        if repair != KEEP and self._government.before_preposition and not joined:
+            repair = KEEP
+        if repair != KEEP:
+            word += "" if repair == DIRECT else f" {PREPOSITIONS[repair]}"
+            end = following.end if self._government.before_preposition else end
+        pronoun = self._inside
+        if not pronoun and joined and following.word in closed.OBJECTS - {"her"}:
+            pronoun = self._target.text[following.start : following.end]
+        verb, _, particle = word.partition(" ")
+        if pronoun and self._lexicon.has(entry, Mark.PARTICLE) and particle not in ("on", "in"):
+            return f"{verb} {pronoun} {particle}", end if self._inside else following.end
+        return f"{word} {self._inside}".rstrip(), end
 
     def _entry_of(self, word: str) -> int | None:
-        """The entry that `word` is a form of, if it is not in the right form already."""
+        """The entry that `word` is a form of, unless it is a comparative or has no form here."""
         lexicon, tag = self._lexicon, self._tag
         readings = [(entry, own) for entry, own in lexicon.readings(word) if own.pos == tag.pos]
-        if not readings or (readings[0][1] == tag and not self._graded):
+        if not readings or (readings[0][1] == tag and tag.slot):
             return None
         entry, own = min(readings, key=lambda reading: reading[1].slot > 0)
-        if self._graded and own.slot:
-            return None
-        return entry if self._graded or lexicon.forms[entry, tag.slot] >= 0 else None
+        if self._graded:
+            return None if own.slot else entry
+        return entry if lexicon.forms[entry, tag.slot] >= 0 else None
 
-    def _grades(self, word: str) -> bool:
-        """Whether "more" or "most" grades the target, and does not count a noun after it."""
+    @cached_property
+    def _degree(self) -> int:
+        """The slot of a "more" or "most" that grades the target, and counts no noun after it."""
         near = self._near
-        gap = self._target.text[near.before[0].end : self._target.start]
         before_noun = near.next.isalpha() and near.next not in closed.FUNCTION_WORDS
-        determined = near.before[1].word in closed.DETERMINERS
-        return near.previous == word and gap.isspace() and (determined or not before_noun)
+        grades = near.before[1].word in closed.DETERMINERS or not before_noun
+        slots = [slot for slot, word in _DEGREE_WORDS.items() if near.previous == word]
+        return slots[0] if slots and grades and self._is_joined(near.before[0]) else 0
 
-    def _is_infinitive(self) -> bool:
-        return self._near.governor == "to" or self._near.governor in closed.MODALS
+    def _is_joined(self, token: Token) -> bool:
+        """Whether only spaces part a token from the target, so that one edit can cover both."""
+        target = self._target
+        gap = target.text[min(token.end, target.end) : max(token.start, target.start)]
+        return bool(token.word) and not gap.strip(" ")
 
-    def _is_counted(self) -> bool:
-        """Whether the target heads a phrase that "a", "each" or the like starts."""
-        near = self._near
-        if any(tag.pos == "noun" for _, tag in self._lexicon.readings(near.next)[:1]):
-            return False
-        for token in near.before[:3]:
-            if token.word in _COUNTING:
-                return True
-            if not any(tag.pos != "verb" for _, tag in self._lexicon.readings(token.word)):
-                break
-        return False
+    def _unseen_pairs(self, entries: Array) -> Array:
+        """How often chance would have put each entry beside the neighbours that it never has."""
+        lexicon, usage = self._lexicon, self._usage
+        stems = usage.stems[lexicon.lemmas[entries]].astype(np.int64)
+        total = np.zeros(len(entries))
+        for side, step in ((self._near.before, -1), (self._near.after, 1)):
+            word = next(token.word for token in side if token.word not in closed.DETERMINERS)
+            if (number := lexicon.number(word)) >= 0:
+                total += usage.unseen_pairs(
+                    *(stems, usage.stems[[number]].astype(np.int64))[::step]
+                )
+        return total
 
-    def _starts_with(self, word: str, entries: Array) -> Array:
-        lemmas = (self._lexicon.lemma(entry).split()[0] for entry in entries.tolist())
-        return np.array([lemma == word for lemma in lemmas], bool)
+    def _is_chatty(self) -> bool:
+        """Whether the text is informal itself."""
+        words = [token.word for token in self._near.around()]
+        firsts = [entry for word in words for entry, _ in self._lexicon.readings(word)[:1]]
+        firsts += [] if self._entry is None else [self._entry]
+        contracted = any(word.endswith(("n't", "'m", "'re", "'ll", "!")) for word in words)
+        return contracted or bool(self._usage.informal[firsts].any())

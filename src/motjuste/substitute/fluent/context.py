@@ -1,6 +1,7 @@
 """The ranker's evidence from putting each candidate in the sentence."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +12,30 @@ from motjuste.substitute.fluent.tagging import Probe
 from motjuste.substitute.paper import contextual_embedding, layer_cosines
 
 REFERENCES = 12
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A learned weight on each dimension's agreement with the target, and a bias for each."""
+
+    centre: Array  # (width,)
+    weights: Array  # (width,)
+    bias: Array  # (width,)
+
+
+def summary(situation: Situation, vectors: Array, references: Array) -> tuple[Array, Array]:
+    """What a `Metric` reads: the target's direction, and each word's less the references' mean."""
+    references = references if len(references) else situation.reading.vectors[None]
+    consensus = contextual_embedding(references, 1).mean(axis=0)
+    return situation.contextual, contextual_embedding(vectors, 1) - consensus
+
+
+def metric_features(metric: Metric, target: Array, candidates: Array) -> Features:
+    """The learned similarity of each candidate to the target, and its learned merit."""
+    return {
+        "context: learned similarity": candidates @ ((target - metric.centre) * metric.weights),
+        "context: learned merit": candidates @ metric.bias,
+    }
 
 
 def context_features(

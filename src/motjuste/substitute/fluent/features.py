@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from motjuste.arrays import Array, unit
+from motjuste.arrays import Array
 from motjuste.languages.lexicon import ZIPF_STEP, Mark
 from motjuste.languages.tags import PARTS_OF_SPEECH
 from motjuste.substitute.fluent.memory import Memory
@@ -24,7 +24,7 @@ def pool_features(situation: Situation, candidates: Candidates, memory: Memory) 
     """One value of each feature for each candidate."""
     known = candidates.entries >= 0
     entries = np.where(known, candidates.entries, 0)
-    features = {}
+    features: Features = {}
     for source in (_wordnet, _thesaurus, _frequency):
         features |= {name: column * known for name, column in source(situation, entries)}
     features |= {name: column * known for name, column in _memory(situation, entries, memory)}
@@ -56,9 +56,7 @@ def _index(situation: Situation, candidates: Candidates) -> _Columns:
     in_form = np.where(entries >= 0, vocabulary.rows[entries, situation.tag.slot], spelled)
     leaders, weights = situation.leaders
     level = float(situation.scores[leaders] @ weights)
-    senses = table.vectors(situation.best_rows(leaders))  # (leaders, clusters, width)
-    closest = senses[np.arange(len(senses)), (senses @ situation.contextual).argmax(axis=1)]
-    queries = [situation.contextual, situation.sense, unit(weights @ closest), vocabulary.centre]
+    queries = [situation.contextual, situation.sense, vocabulary.centre]
     products = table.products_of(rows, np.array(queries, np.float32))
     place = np.searchsorted(-situation.scores[situation.nearest], -scores[rows])
     indexed = rows >= 0
@@ -68,7 +66,7 @@ def _index(situation: Situation, candidates: Candidates) -> _Columns:
     yield "index: lead", (scores[rows] - level) * indexed
     yield "index: lead of its form", (scores[in_form] - level) * (in_form >= 0)
     yield "index: place", np.log1p(place) * indexed
-    for column, name in enumerate(("use", "sense", "leaders", "average word")):
+    for column, name in enumerate(("use", "sense", "average word")):
         yield f"index: best cosine to the {name}", products[:, :, column].max(axis=1) * indexed
         yield f"index: mean cosine to the {name}", products[:, :, column].mean(axis=1) * indexed
 
@@ -86,7 +84,6 @@ def _wordnet(situation: Situation, entries: Array) -> _Columns:
         yield f"wordnet: {relation}", np.log1p(linked.sum(axis=1))
         if relation != "defined by":
             yield f"wordnet: {relation} by prior", np.sqrt(linked @ relatives.priors)
-            yield f"wordnet: {relation} by context", np.sqrt(linked @ relatives.weights)
 
     owners, synsets, priors = sense_priors(lexicon, entries)
 
@@ -95,11 +92,8 @@ def _wordnet(situation: Situation, entries: Array) -> _Columns:
         return np.sqrt(np.bincount(owners, priors * per_synset, len(entries)))
 
     for name, kinds in (("same", ["synonym"]), ("close", ["broader", "narrower", "similar"])):
-        weights = np.zeros(len(lexicon.topics), np.float32)
-        for senses, related in (relatives.related[kind] for kind in kinds):
-            np.maximum.at(weights, related, relatives.weights[senses])
-        yield f"wordnet: its share of {name} senses", share(weights[synsets] > 0)
-        yield f"wordnet: its share of {name} senses by context", share(weights[synsets])
+        related = np.concatenate([relatives.related[kind][1] for kind in kinds])
+        yield f"wordnet: its share of {name} senses", share(np.isin(synsets, related))
     yield (
         "wordnet: its share defined by the target",
         share(np.isin(synsets, relatives.related["defined by"][1])),
@@ -107,15 +101,11 @@ def _wordnet(situation: Situation, entries: Array) -> _Columns:
     topics = np.bincount(lexicon.topics[relatives.synsets], relatives.weights, 64)
     yield "wordnet: same topic", share(topics[lexicon.topics[synsets]])
 
-    leaders, votes = situation.leaders
-    voters, theirs, chances = sense_priors(lexicon, leaders)
-    backing = np.bincount(theirs, votes[voters] * np.sqrt(chances), len(lexicon.topics))
-    yield "wordnet: shares senses with the leaders", share(backing[synsets])
     holders, synonyms = lexicon.members.expand(synsets)
     close = _spread(situation, relatives.entries(*CLOSE), 1)
     yield "wordnet: shares synonyms", share(np.bincount(holders, close[synonyms], len(synsets)))
     holders, opposed = lexicon.antonyms.expand(entries)
-    near = np.maximum(close, _spread(situation, leaders, 1))
+    near = np.maximum(close, _spread(situation, situation.leaders[0], 1))
     yield "wordnet: opposes a relative", np.bincount(holders, near[opposed], len(entries)) > 0
 
 
@@ -134,7 +124,6 @@ def _thesaurus(situation: Situation, entries: Array) -> _Columns:
     yield "thesaurus: size", np.log1p(sizes)
     yield "thesaurus: share of its list", shared / (sizes + 5)
     yield "thesaurus: share of the target's list", shared / (listed.sum() + 5)
-    yield "thesaurus: lists the leaders", total(_spread(situation, *situation.leaders))
     senses, synonyms = situation.relatives.links["synonym"]
     weights = np.bincount(synonyms, situation.relatives.weights[senses], len(listed))
     yield "thesaurus: lists the synonyms", total(weights) / max(weights.sum(), 1e-9)
@@ -171,7 +160,6 @@ def _memory(situation: Situation, entries: Array, memory: Memory) -> _Columns:
         np.sqrt(memory.backward(entries, _spread(situation, own, 1))),
     )
     yield "accepted before: as a target", np.log1p(memory.targets[entries].sum(axis=1))
-    yield "accepted before: for the leaders", np.sqrt(memory.spread(*situation.leaders)[entries])
 
 
 def _spelling(situation: Situation, candidates: Candidates) -> _Columns:

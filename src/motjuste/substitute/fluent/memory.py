@@ -30,11 +30,4 @@ class Memory:
         owners, places = self.substitutes.places(entries)
         support = self.support[places].sum(axis=1) * weights[self.substitutes.items[places]]
         totals: Array = np.bincount(owners, support, len(entries))
-        return totals / (self.targets[entries].sum(axis=1) + 0.5)
-
-    def spread(self, sources: Array, weights: Array) -> Array:
-        """For every entry, its weighted mean support as a substitute of `sources`."""
-        owners, places = self.substitutes.places(sources)
-        shares = (weights / (self.targets[sources].sum(axis=1) + 0.5))[owners]
-        support = self.support[places].sum(axis=1) * shares
-        return np.bincount(self.substitutes.items[places], support, len(self.targets))
+        return np.asarray(totals / (self.targets[entries].sum(axis=1) + 0.5))

@@ -1,28 +1,28 @@
 """The steps of `fluent`, in order."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from motjuste.arrays import Array
 from motjuste.encoders.loading import choose_layers
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
 from motjuste.index.format import Index
-from motjuste.languages.language import Fitted, Grammar
+from motjuste.languages.language import Grammar, Oddity, Slot
+from motjuste.languages.tags import Tag
 from motjuste.storage import SHIPPED, digest
-from motjuste.substitute.fluent import pool
-from motjuste.substitute.fluent.context import REFERENCES, context_features
-from motjuste.substitute.fluent.features import Features, as_matrix, pool_features
-from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Ranker
+from motjuste.substitute.fluent.ranker import Ranker
+from motjuste.substitute.fluent.scorers import LearnedScorer, PaperScorer, Scorer
 from motjuste.substitute.fluent.situation import Situation, Vocabulary, situate
-from motjuste.substitute.method import Request, Scored
-from motjuste.substitute.paper import PaperSettings, rerank_scores, too_alike
+from motjuste.substitute.method import Found, Request, Scored
 from motjuste.text.spans import Target
 from motjuste.text.windows import sentence_around
 
-SHORTLIST = 40
-_Judged = tuple[Array, Sequence[dict[str, float] | None]]  # scores, and their explanations
+# A correction or a contraction spelled out is no guess at a synonym, and the ranker has no view.
+_SPELLED_OUT = 0.95
+# Below this, the single word gets its own list too, at a cost in log-odds for each of the odds.
+_SURELY_FIXED, _FIXED_WEIGHT = 0.7, 2.0
+_WHY_NONE = {Tag.NAME: "is read as a name", Tag.FUNCTION_WORD: "is not a content word"}
 
 
 def encoder_identity(fingerprint: str, layers: Sequence[int]) -> str:
@@ -36,134 +36,105 @@ class FluentMethod:
     def __init__(self, encoder: Encoder, index: Index, grammar: Grammar, rerank: str) -> None:
         self._encoder, self._index, self._grammar, self._rerank = encoder, index, grammar, rerank
         usable = index.fingerprint == encoder.info.fingerprint
-        self._vocabulary = Vocabulary(index if usable else None, grammar.lexicon)
+        self._vocabulary = Vocabulary(index if usable else None, grammar, encoder.info.parts)
         self._layers = index.layers if usable else choose_layers(encoder.info)
         ranker = Ranker.load(SHIPPED / f"{index.lang}.ranker")
         its_index, its_input = ranker.fitted_for
         same_input = its_input == encoder_identity(encoder.info.fingerprint, self._layers)
         self._probe = ranker.probe if same_input else None
-        self._ranker = ranker if usable and its_index == index.identity else None
+        self._fallback = PaperScorer(rerank != "none")
+        self._scorer: Scorer = self._fallback
+        if usable and its_index == index.identity:
+            self._scorer = LearnedScorer(ranker, rerank != "none")
 
-    def suggest(self, target: Target, request: Request) -> list[Scored]:
+    def suggest(self, target: Target, request: Request) -> Found:
         """See `Method`."""
         self._index.check_encoder(self._encoder.info)
-        situation = self._situate(target, request)
-        if situation.tag.pos is None:
-            return []
-        if self._ranker is None:
-            chosen = self._unranked_pool(situation, request)
-            scores, reasons = self._by_the_paper(
-                situation, list(chosen.values()), list(chosen), request
-            )
-        else:
-            size = max(SHORTLIST, request.n + REFERENCES)
-            chosen, features = _screen(self._ranker, situation, request, size)
-            scores, reasons = self._by_the_ranker(
-                situation, features, list(chosen.values()), request
-            )
-        lemmas = [situation.lexicon.root(entry) for entry in chosen]
-        return _scored(situation, list(chosen.values()), lemmas, scores, reasons)
+        oddity = self._grammar.inspect(target)
+        if (
+            oddity.misspelt
+            and target.word.lower() in self._index.rows
+            and self._scorer is self._fallback
+        ):
+            oddity = Oddity(target)  # a user's own index has it, so it is their jargon
+        found = (
+            self._for_an_oddity(oddity, request)
+            if oddity.note
+            else self._for_a_word(oddity.target, request)
+        )
+        spelling = (
+            request.spelling if request.spelling != "auto" else self._grammar.spelling_of(target)
+        )
+        return replace(found, scored=[self._respelled(own, spelling) for own in found.scored])
 
     def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
         """See `Method`."""
-        situation = self._situate(target, request)
-        fitted = [situation.slot.fit_any(word) for word in candidates]
-        own = pool.of_words(situation, candidates)
-        if self._ranker is None or situation.tag.pos is None:
-            scores, reasons = self._by_the_paper(situation, fitted, own.entries.tolist(), request)
-        else:
-            references, _ = _screen(self._ranker, situation, Request(), REFERENCES)
-            features = pool_features(situation, own, self._ranker.memory)
-            scores, reasons = self._by_the_ranker(
-                situation, features, fitted, request, list(references.values())
-            )
-        pairs = zip(own.entries.tolist(), own.exact, candidates, strict=True)
-        lemmas = [situation.lexicon.root(entry) if exact else word for entry, exact, word in pairs]
-        return _scored(situation, fitted, lemmas, scores, reasons)
-
-    def _situate(self, target: Target, request: Request) -> Situation:
-        encoder = self._encoder
-        reading = Reading(encoder, sentence_around(target), self._layers, self._rerank == "frozen")
-        return situate(
-            self._vocabulary,
-            self._grammar,
-            self._probe,
-            target,
-            reading,
-            encoder.info.parts,
-            request.pos,
-        )
-
-    def _by_the_ranker(
-        self,
-        situation: Situation,
-        features: Features,
-        fitted: list[Fitted],
-        request: Request,
-        references: list[Fitted] | None = None,
-    ) -> _Judged:
-        """Score the shortlist, or given the shortlist's `references`, a user's candidates."""
-        assert self._ranker is not None
-        network, head = self._ranker.screen, SUGGEST if references is None else RANK
-        if not fitted:
-            return np.zeros(0), []
-        if self._rerank != "none":
-            words = [item.word for item in fitted]
-            vectors = situation.reading.swap(words)
-            others = vectors[:REFERENCES]
-            if references is not None:
-                others = situation.reading.swap([item.word for item in references])
-            features = features | context_features(
-                situation, words, vectors, others, self._ranker.probe
-            )
-            network = self._ranker.judge
-        reasons = network.explain(features, head) if request.explain else [None] * len(fitted)
-        return network.chances(as_matrix(features), head), reasons
-
-    def _by_the_paper(
-        self, situation: Situation, fitted: list[Fitted], entries: list[int], request: Request
-    ) -> _Judged:
         if self._rerank == "none":
             self._index.check_encoder(self._encoder.info)
-            reason, scores = "index", np.append(situation.scores, -1)[entries]
-        else:
-            vectors = situation.reading.swap([item.word for item in fitted])
-            parts = self._encoder.info.parts
-            reason, scores = "context", rerank_scores(situation.reading.vectors, vectors, parts)
-        return scores, [{reason: score} if request.explain else None for score in scores.tolist()]
+        reading = self._read(target)
+        situation = situate(self._vocabulary, self._probe, target, reading, request.pos, candidates)
+        scorer = self._scorer if situation.tag.pos else self._fallback
+        return scorer.rank(situation, candidates, request)
 
-    def _unranked_pool(self, situation: Situation, request: Request) -> dict[int, Fitted]:
-        """The index's best and WordNet's synonyms, with the paper's guard against look-alikes."""
-        entries = pool.gather(situation, None, request)
-        entries = entries[np.argsort(-situation.scores[entries], kind="stable")].tolist()
-        lemma, limit = situation.lexicon.lemma, PaperSettings.min_distance
-        unlike = [entry for entry in entries if not too_alike(lemma(entry), situation.word, limit)]
-        count = max(PaperSettings.pool, request.n)
-        synonyms = set(situation.relatives.entries("synonym").tolist())
-        extra = [entry for entry in unlike[count:] if entry in synonyms]
-        return pool.distinct(situation, unlike[:count] + extra, count + 30)
+    def _for_a_word(self, target: Target, request: Request) -> Found:
+        """Substitutes for the word, and for the fixed expression that it may be part of."""
+        word = situate(self._vocabulary, self._probe, target, self._read(target), request.pos)
+        expression = self._grammar.expression(target, word.tag)
+        if expression is None or word.tag == Tag.NAME or request.pos:
+            why = _WHY_NONE.get(word.tag)
+            return Found(self._listed(word, request, 0), why and f'"{target.word}" {why}.')
+        reading = self._read(expression.target)
+        whole = situate(
+            self._vocabulary, self._probe, expression.target, reading, None, (), expression
+        )
+        odds = math.log(min(expression.fixedness, 0.99) / (1 - min(expression.fixedness, 0.99)))
+        scored = self._listed(whole, request, max(-odds, 0))
+        if expression.fixedness < _SURELY_FIXED or not scored:
+            scored += self._listed(word, request, _FIXED_WEIGHT * max(odds, 0))
+        return Found(_without_repeats(target, scored, word.slot))
+
+    def _for_an_oddity(self, oddity: Oddity, request: Request) -> Found:
+        target, spelled = oddity.target, oddity.spelled
+        if spelled is None:
+            return Found([], oddity.note)
+        scored = [Scored(spelled, _SPELLED_OUT, span=target.span)]
+        if oddity.misspelt:
+            shift = len(target.word) - len(spelled)
+            for own in self._for_a_word(target.replaced(spelled), request).scored:
+                start, end = own.span or target.span
+                scored.append(
+                    replace(own, score=min(own.score, _SPELLED_OUT), span=(start, end + shift))
+                )
+        return Found(scored, oddity.note)
+
+    def _listed(self, situation: Situation, request: Request, doubt: float) -> list[Scored]:
+        return self._scorer.suggest(situation, request, doubt) if situation.tag.pos else []
+
+    def _read(self, target: Target) -> Reading:
+        return Reading(
+            self._encoder, sentence_around(target), self._layers, self._rerank == "frozen"
+        )
+
+    def _respelled(self, scored: Scored, spelling: str) -> Scored:
+        respell = self._grammar.respell
+        return replace(
+            scored,
+            word=respell(scored.word, spelling),
+            text=scored.text and respell(scored.text, spelling),
+            lemma=scored.lemma and respell(scored.lemma, spelling),
+        )
 
 
-def _screen(
-    ranker: Ranker, situation: Situation, request: Request, size: int
-) -> tuple[dict[int, Fitted], Features]:
-    """The pool's best `size` by the cheap features, and those features."""
-    entries = pool.gather(situation, ranker.memory, request)
-    if not len(entries):
-        return {}, {}
-    features = pool_features(situation, pool.of_entries(situation, entries), ranker.memory)
-    order = np.argsort(-ranker.screen.logits(as_matrix(features))[:, SUGGEST], kind="stable")
-    chosen = pool.distinct(situation, entries[order].tolist(), size)
-    rows = np.searchsorted(entries, list(chosen))
-    return chosen, {name: column[rows] for name, column in features.items()}
-
-
-def _scored(
-    situation: Situation,
-    fitted: list[Fitted],
-    lemmas: list[str],
-    scores: Array,
-    reasons: Sequence[dict[str, float] | None],
-) -> list[Scored]:
-    rows = zip(fitted, scores.tolist(), lemmas, reasons, strict=True)
-    return [Scored(item.word, *rest, item.span, situation.tag) for item, *rest in rows]
+def _without_repeats(target: Target, scored: list[Scored], slot: Slot) -> list[Scored]:
+    """The best of those that share a lemma, or that leave the sentence the same."""
+    spans = [own.span or target.span for own in scored]
+    first, last = min(spans, default=target.span)[0], max((end for _, end in spans), default=0)
+    kept, seen = [], set[str | None]()
+    for own, (start, end) in sorted(
+        zip(scored, spans, strict=True), key=lambda pair: -pair[0].score
+    ):
+        outcome = f"{target.text[first:start]}{own.text}{target.text[end:last]}"
+        if seen.isdisjoint(keys := (own.lemma, own.word, slot.gist(outcome))):
+            kept.append(own)
+            seen.update(keys)
+    return kept

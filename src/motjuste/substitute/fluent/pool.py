@@ -8,6 +8,7 @@ import numpy as np
 from motjuste.arrays import Array, top
 from motjuste.languages.language import Fitted
 from motjuste.languages.lexicon import ZIPF_STEP, Mark
+from motjuste.languages.usage import EXACT_CLASSES
 from motjuste.substitute.fluent.memory import Memory
 from motjuste.substitute.fluent.relatives import CLOSE
 from motjuste.substitute.fluent.situation import MISSING, Situation
@@ -17,6 +18,8 @@ from motjuste.text.windows import lookup_form
 _FROM_THE_INDEX = 100
 _DISTANT_INDEXED = 120
 _DISTANT_UNINDEXED = 40
+_LIKELY_SENSE = 0.4
+_NOT_A_NAME = 8  # the least percentage of lower-case uses
 _SIMPLER_BY = 0.1 / ZIPF_STEP
 
 
@@ -46,8 +49,9 @@ def gather(situation: Situation, memory: Memory | None, request: Request) -> Arr
     close.append(unindexed[top(lexicon.zipf[unindexed].astype(int), _DISTANT_UNINDEXED)])
     entries = np.setdiff1d(np.concatenate(close), relatives.opposites())
     entries = _allowed(situation, entries, request)
+    entries = entries[_keep_the_fact(situation, entries)]
     entries = entries[situation.slot.admits(entries)]
-    return entries[np.array(_are_new(situation, entries, request.exclude), bool)]
+    return np.asarray(entries[np.array(_are_new(situation, entries, request.exclude), bool)])
 
 
 def of_entries(situation: Situation, entries: Array) -> Candidates:
@@ -79,11 +83,11 @@ def of_words(situation: Situation, words: Sequence[str]) -> Candidates:
 def distinct(situation: Situation, entries: Iterable[int], count: int) -> dict[int, Fitted]:
     """The first `count` entries that repeat no earlier one's lemma or spelling."""
     kept: dict[int, Fitted] = {}
-    seen: set[str] = set()
+    seen = {situation.slot.gist(situation.word)}
     for entry in entries:
         fitted = situation.slot.fit(entry)
-        names = {fitted.word, situation.lexicon.root(entry)}
-        if seen.isdisjoint(names) and fitted.word != situation.word:
+        names = {fitted.word, situation.slot.gist(fitted.text), situation.lexicon.root(entry)}
+        if seen.isdisjoint(names):
             kept[entry] = fitted
             seen |= names
         if len(kept) == count:
@@ -94,25 +98,45 @@ def distinct(situation: Situation, entries: Iterable[int], count: int) -> dict[i
 def _allowed(situation: Situation, entries: Array, request: Request) -> Array:
     lexicon = situation.lexicon
     keep = lexicon.standard[entries] < 0
+    keep &= lexicon.lower_case[lexicon.lemmas[entries]] >= _NOT_A_NAME
     if not request.offensive:
         keep &= ~lexicon.has(entries, Mark.OFFENSIVE)
+    if request.formal:
+        keep &= ~situation.vocabulary.grammar.usage.informal[entries]
     if request.simpler:
         keep &= lexicon.zipf[entries] >= lexicon.zipf[situation.own[:1]].sum() + _SIMPLER_BY
     return entries[keep]
 
 
+def _keep_the_fact(situation: Situation, entries: Array) -> Array:
+    """Which entries are not the target's siblings in a closed class, such as days or colours."""
+    classes = situation.vocabulary.grammar.usage.classes
+    own = int(classes[situation.own[:1], 0].sum())
+    if own & EXACT_CLASSES and situation.relatives.weights[:1].sum() > _LIKELY_SENSE:
+        return np.isin(entries, situation.relatives.entries("synonym"))
+    kept: Array = classes[entries, 1] & own == 0
+    links = (situation.relatives.links[kind] for kind in ("synonym", "broader", "narrower"))
+    return kept | np.isin(entries, np.concatenate([own[senses == 0] for senses, own in links]))
+
+
 def _are_new(situation: Situation, entries: Array, excluded: frozenset[str]) -> list[bool]:
-    """Whether each entry is free of the target in any form, and of the words to exclude."""
+    """Whether each entry is free of the target, and of the words to exclude, in any form."""
     lexicon = situation.lexicon
-    barred = {situation.word, *excluded}
-    related = [
-        entry
-        for word in barred
-        for entry, tag in lexicon.readings(word)
-        if tag.pos == situation.tag.pos
-    ]
-    for entry in (*situation.own.tolist(), *related):
-        barred.add(lexicon.root(entry))
-        barred.update(lexicon.strings[form] for form in lexicon.forms[entry] if form >= 0)
+
+    def forms(words: Iterable[str]) -> set[str]:
+        found = set(words)
+        readings = [own for word in found for own in lexicon.readings(word)]
+        own = [entry for entry, tag in readings if tag.pos == situation.tag.pos]
+        for entry in (*own, *(usual for usual in lexicon.standard[own].tolist() if usual >= 0)):
+            found.add(lexicon.root(entry))
+            found.update(lexicon.strings[form] for form in lexicon.forms[entry] if form >= 0)
+        return found
+
+    barred = forms({situation.word, *excluded})
+    # "give in" may stand for "give up", but "give" may not.
+    parts = forms(situation.word.replace("-", " ").split())
     lemmas = (lexicon.lemma(entry) for entry in entries.tolist())
-    return [barred.isdisjoint((lemma, *lemma.replace("-", " ").split())) for lemma in lemmas]
+    return [
+        lemma not in parts and barred.isdisjoint((lemma, *lemma.replace("-", " ").split()))
+        for lemma in lemmas
+    ]

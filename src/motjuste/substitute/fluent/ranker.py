@@ -1,4 +1,4 @@
-"""What was learned for one index: a probe, a memory and two small networks, as plain numbers."""
+"""What was learned for one index: a probe, a memory, a metric and two small networks."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +7,7 @@ import numpy as np
 
 from motjuste import container
 from motjuste.arrays import Array
+from motjuste.substitute.fluent.context import Metric
 from motjuste.substitute.fluent.features import Features, as_matrix
 from motjuste.substitute.fluent.memory import Memory
 from motjuste.substitute.fluent.tagging import Probe
@@ -37,19 +38,32 @@ class Network:
         logits: Array = centred @ self.direct + units @ self.out + self.out_bias
         return logits
 
-    def chances(self, matrix: Array, head: int) -> Array:
-        """Each candidate's probability of being accepted."""
-        chances: Array = 0.5 + 0.5 * np.tanh(self.logits(matrix)[:, head].astype(float) / 2)
+    def chances(self, matrix: Array, head: int, doubt: Array | float = 0) -> Array:
+        """Each candidate's probability of being accepted, with `doubt` off its log-odds."""
+        logits = self.logits(matrix)[:, head].astype(float) - doubt
+        chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
         return chances
 
-    def explain(self, features: Features, head: int) -> list[dict[str, float]]:
-        """For each candidate and kind of evidence: its chance, less that with average evidence."""
-        matrix = as_matrix(features)
+    def explain(self, features: Features, head: int, doubts: Features) -> list[dict[str, float]]:
+        """For each candidate and kind of evidence: its chance, less that with average evidence.
+
+        A doubt is listed only where it applies.
+        """
+        matrix, doubt = as_matrix(features), sum(doubts.values())
         kinds = np.array([name.partition(":")[0] for name in features])
-        names = [str(kind) for kind in dict.fromkeys(kinds) if kind != "target"]
-        without = [self.chances(np.where(kinds == name, self.mean, matrix), head) for name in names]
-        changes = (self.chances(matrix, head) - np.array(without)).T
-        return [dict(zip(names, row, strict=True)) for row in changes.tolist()]
+        without = {
+            str(kind): self.chances(np.where(kinds == kind, self.mean, matrix), head, doubt)
+            for kind in dict.fromkeys(kinds)
+            if kind != "target"
+        } | {name: self.chances(matrix, head, doubt - own) for name, own in doubts.items()}
+        return [
+            {
+                name: float(chance - own[row])
+                for name, own in without.items()
+                if name not in doubts or doubts[name][row]
+            }
+            for row, chance in enumerate(self.chances(matrix, head, doubt))
+        ]
 
 
 @dataclass(frozen=True)
@@ -58,6 +72,7 @@ class Ranker:
 
     probe: Probe
     memory: Memory
+    metric: Metric
     screen: Network
     judge: Network
     fitted_for: list[str]  # the index's identity, and the `encoder_identity` that the probe reads

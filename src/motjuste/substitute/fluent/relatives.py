@@ -76,12 +76,14 @@ class Relatives:
         synsets = synsets[priors >= 0.15]
         around = lexicon.similar if graded else lexicon.narrower
         indirect = lexicon.members.union(np.append(synsets, around.union(synsets)))
-        return np.union1d(opposed, np.setdiff1d(indirect, self.entries(*CLOSE, "narrower")))
+        return np.union1d(
+            opposed, np.setdiff1d(indirect, self.entries(*CLOSE, "narrower", "similar twice"))
+        )
 
     def _in_context(self, scores: Array) -> Array:
         """Weigh each sense by its prior and by how well its two best relatives fit the context."""
         if not len(self.synsets):
-            return self.priors
+            return np.asarray(self.priors)
         senses, entries = (
             np.concatenate(c) for c in zip(*(self.links[r] for r in CLOSE), strict=True)
         )

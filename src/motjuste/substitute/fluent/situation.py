@@ -1,5 +1,6 @@
 """All that is known of a target before any candidate is tried in its sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,11 +9,17 @@ import numpy as np
 from motjuste.arrays import Array, top, unit
 from motjuste.encoders.reading import Reading
 from motjuste.index.format import Index
-from motjuste.languages.language import Grammar, Slot
+from motjuste.languages.language import Expression, Grammar, Slot
 from motjuste.languages.lexicon import Lexicon
 from motjuste.languages.tags import PARTS_OF_SPEECH, Tag
 from motjuste.substitute.fluent.relatives import Relatives
-from motjuste.substitute.fluent.tagging import Probe, choose_tag, neighbour_votes
+from motjuste.substitute.fluent.tagging import (
+    Probe,
+    candidate_votes,
+    choose_tag,
+    commonest_reading,
+    neighbour_votes,
+)
 from motjuste.substitute.paper import (
     PaperSettings,
     best_rows,
@@ -26,13 +33,16 @@ from motjuste.text.windows import lookup_form
 MISSING = -1.0
 _LEADERS = 12
 _VOTERS = 25
+# A use this far from all of a word's clusters may be jargon or slang, whose synonyms are unknown.
+_USUAL_COSINE, _UNUSUAL_COST = 0.78, 4.0
 
 
 class Vocabulary:
-    """An index and a lexicon, joined. `index` is None beside an encoder that has none."""
+    """An index and a language, joined. `index` is None beside an encoder that has none."""
 
-    def __init__(self, index: Index | None, lexicon: Lexicon) -> None:
-        self.index, self.lexicon = index, lexicon
+    def __init__(self, index: Index | None, grammar: Grammar, parts: int) -> None:
+        lexicon = grammar.lexicon
+        self.index, self.grammar, self.lexicon, self.parts = index, grammar, lexicon, parts
         rows = index.rows if index else {}
         self.string_rows = np.array([*(rows.get(s, -1) for s in lexicon.strings), -1], np.int32)
         self.rows = self.string_rows[lexicon.forms]  # (entries, SLOTS), -1 outside the index
@@ -54,27 +64,17 @@ class Situation:
     reading: Reading
     word: str  # as the lexicon would spell it
     tag: Tag
+    own: Array  # the entries that it is a form of, the likeliest first
     slot: Slot
     contextual: Array  # (width,) the direction of f(x, c)
     sense: Array  # (width,) its nearest cluster, or `contextual` outside the index
     word_scores: Array  # (words + 1,) Eq. 2, then `MISSING` for row -1
+    alone: bool  # whether it came with no sentence
 
     @property
     def lexicon(self) -> Lexicon:
         """The language's words."""
         return self.vocabulary.lexicon
-
-    @cached_property
-    def own(self) -> Array:
-        """The entries that the target is a form of, the likeliest first."""
-        lexicon = self.lexicon
-        readings = lexicon.readings(self.word)
-        found = [entry for entry, tag in readings if tag == self.tag]
-        found = found or [entry for entry, tag in readings if tag.pos == self.tag.pos]
-        found.sort(key=lambda entry: lexicon.root(entry) != lexicon.lemma(entry))
-        usual = [int(lexicon.standard[entry]) for entry in found if lexicon.standard[entry] >= 0]
-        # A variant such as "realise" has its usual spelling's senses, thesaurus and memory.
-        return np.array(list(dict.fromkeys([*usual, *found])), np.int64)
 
     @cached_property
     def scores(self) -> Array:
@@ -105,6 +105,12 @@ class Situation:
         """The target's place in WordNet."""
         return Relatives(self.lexicon, self.own, self.scores)
 
+    def doubts(self, entries: Array) -> dict[str, Array]:
+        """By reason, how much to take from each entry's log-odds."""
+        typical = 1 if self.alone else float(self.contextual @ self.sense)
+        unusual = _UNUSUAL_COST * max(_USUAL_COSINE - typical, 0)
+        return self.slot.doubts(entries) | {"unusual use": np.full(len(entries), unusual)}
+
     def best_rows(self, entries: Array) -> Array:
         """The index row of each entry's best form, or -1."""
         rows = self.vocabulary.rows[entries]
@@ -114,28 +120,49 @@ class Situation:
 
 def situate(
     vocabulary: Vocabulary,
-    grammar: Grammar,
     probe: Probe | None,
     target: Target,
     reading: Reading,
-    parts: int,
     pos: str | None,
+    candidates: Sequence[str] = (),
+    expression: Expression | None = None,
 ) -> Situation:
-    """Retrieve for a target as the paper does, and find its part of speech and form."""
+    """Retrieve for a target as the paper does, and find its part of speech and form.
+
+    A user's `candidates` are evidence of the part of speech that they mean.
+    """
     index, lexicon = vocabulary.index, vocabulary.lexicon
-    word = lookup_form(target.word)
-    contextual = sense = contextual_embedding(reading.vectors, parts)
+    word = expression.phrase if expression else lookup_form(target.word)
+    contextual = sense = contextual_embedding(reading.vectors, vocabulary.parts)
     scores, evidence = np.zeros(0, np.float32), np.zeros(len(Tag))
+    alone = not any(map(str.isalnum, reading.window.replaced("").text))
     if index is not None:
         if word in index.rows:
             sense = nearest_sense(index.table.vectors(index.rows[word]), contextual)
         weight = PaperSettings.context_weight
         scores = retrieval_scores(index, weight * contextual + (1 - weight) * sense)
-    if probe is not None:
+    if alone and lexicon.readings(word):
+        evidence = commonest_reading(lexicon, word)
+    elif probe is not None:
         evidence = probe(contextual)
     elif index is not None:
         voters = best_rows(index.words, scores, word, _VOTERS, PaperSettings.min_distance)
         evidence = neighbour_votes(lexicon, [index.words[row] for row in voters])
-    tag = choose_tag(lexicon, word, grammar.possible_tags(target), evidence, pos)
-    slot, padded = grammar.slot(target, tag), np.append(scores, np.float32(MISSING))
-    return Situation(vocabulary, reading, word, tag, slot, contextual, sense, padded)
+    evidence = evidence + candidate_votes(lexicon, [lookup_form(own) for own in candidates])
+    possible = vocabulary.grammar.possible_tags(target.replaced(word) if expression else target)
+    tag = choose_tag(lexicon, word, possible, evidence, pos)
+    own = _own_entries(lexicon, word, tag)
+    inside = expression.inside if expression else ""
+    slot = vocabulary.grammar.slot(target, tag, int(own[0]) if len(own) else None, inside)
+    padded = np.append(scores, np.float32(MISSING))
+    return Situation(vocabulary, reading, word, tag, own, slot, contextual, sense, padded, alone)
+
+
+def _own_entries(lexicon: Lexicon, word: str, tag: Tag) -> Array:
+    readings = lexicon.readings(word)
+    found = [entry for entry, own in readings if own == tag]
+    found = found or [entry for entry, own in readings if own.pos == tag.pos]
+    found.sort(key=lambda entry: lexicon.root(entry) != lexicon.lemma(entry))
+    # A variant such as "realise" has its usual spelling's senses, thesaurus and memory.
+    usual = [int(lexicon.standard[entry]) for entry in found if lexicon.standard[entry] >= 0]
+    return np.array(list(dict.fromkeys([*usual, *found])), np.int64)

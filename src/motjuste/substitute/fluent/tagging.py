@@ -10,6 +10,7 @@ from motjuste.languages.lexicon import Lexicon
 from motjuste.languages.tags import FORMS, Tag
 
 _PRIOR_WEIGHT = 0.5
+_MOST_VOTES = 12
 _SURELY_A_NAME = 0.9
 _MOSTLY_LOWER_CASE = 25
 
@@ -33,7 +34,24 @@ def neighbour_votes(lexicon: Lexicon, neighbours: Sequence[str]) -> Array:
     for word in neighbours:
         tags = list({tag for _, tag in lexicon.readings(word)} or {Tag.FUNCTION_WORD})
         votes[tags] += 1 / len(tags) ** 2
-    return 2 * np.log(votes)
+    return np.asarray(2 * np.log(votes))
+
+
+def commonest_reading(lexicon: Lexicon, word: str) -> Array:
+    """Log-odds for each tag of a word with no sentence: its frequency as each."""
+    odds = np.zeros(len(Tag))
+    for entry, tag in reversed(lexicon.readings(word)):
+        odds[tag] = float(lexicon.zipf[entry]) - tag.slot / 10
+    return odds
+
+
+def candidate_votes(lexicon: Lexicon, candidates: Sequence[str]) -> Array:
+    """Log-odds for each tag, from the parts of speech that a user's candidates can have."""
+    kinds = [{tag.pos for _, tag in lexicon.readings(word)} for word in candidates]
+    kinds = [own for own in kinds if own]
+    shares = [(sum(tag.pos in own for own in kinds) + 1) / (len(kinds) + 1) for tag in Tag]
+    votes: Array = min(len(kinds), _MOST_VOTES) * np.log(shares)
+    return votes
 
 
 def choose_tag(

@@ -1,0 +1,138 @@
+"""The routes."""
+
+import asyncio
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import FileResponse
+from starlette.exceptions import HTTPException
+
+from motjuste import __version__
+from motjuste.apps.server import schema
+from motjuste.apps.server.guards import Guards, json_response
+from motjuste.errors import MotjusteError, UsageError
+from motjuste.languages.plain import load_language
+from motjuste.substitute.records import augment_record, rank_record, suggest_record
+from motjuste.substitute.repeats import repeated_words
+from motjuste.substitute.suggester import Suggester
+
+_PAGE = Path(__file__).parent / "page"
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_WORKERS = 2
+_TARGET_KEYS = ("text", "word", "nth", "start", "end")
+_FAILURES: dict[int | str, dict[str, Any]] = {
+    status: {"model": schema.Failure, "description": description}
+    for status, description in {
+        400: "The body or the Host cannot be used.",
+        413: "The body is over 8 MB.",
+        422: "The record is wrong.",
+        503: "The queue is full.",
+    }.items()
+}
+Tools = Mapping[str, Callable[[], Suggester]]
+
+
+class Desk:
+    """Does the work off the event loop, with at most `queue` requests in hand."""
+
+    def __init__(self, tools: Tools, queue: int) -> None:
+        self._tools, self._room = tools, queue
+        self._workers = ThreadPoolExecutor(_WORKERS)
+
+    async def answer(self, lang: str | None, work: Callable[[Suggester], Any]) -> Response:
+        """Run `work` with a language's suggester."""
+        tool = self._tools.get(next(iter(self._tools)) if lang is None else lang)
+        if tool is None:
+            raise UsageError(f"This server has the languages {', '.join(self._tools)}.")
+        if self._room == 0:
+            raise HTTPException(503, "The server is busy. Try again shortly.", {"Retry-After": "1"})
+        self._room -= 1
+        try:
+            answer = await asyncio.wrap_future(self._workers.submit(lambda: work(tool())))
+        finally:
+            self._room += 1
+        try:
+            return json_response(answer)
+        except (ValueError, RecursionError):
+            raise UsageError("The record holds NaN or Infinity, or is too deep for JSON.") from None
+
+
+def make_app(
+    tools: Tools, hosts: Collection[str] | None, origins: list[str], queue: int
+) -> FastAPI:
+    """The application. `tools` gives each language's suggester, the default first."""
+    # FastAPI's own documentation pages load scripts from elsewhere.
+    app = FastAPI(title="motjuste", version=__version__, docs_url=None, redoc_url=None)
+    desk = Desk(tools, queue)
+
+    @app.post("/v1/suggest", response_model=schema.Result, responses=_FAILURES)
+    async def suggest(request: schema.SuggestRequest) -> Response:
+        """Words that fit in place of the target."""
+        record, options = request.split(*_TARGET_KEYS)
+        return await desk.answer(request.lang, lambda tool: suggest_record(tool, record, options))
+
+    @app.post("/v1/rank", response_model=schema.Result, responses=_FAILURES)
+    async def rank(request: schema.RankRequest) -> Response:
+        """Your own candidates, in order."""
+        record, options = request.split(*_TARGET_KEYS, "candidates")
+        return await desk.answer(request.lang, lambda tool: rank_record(tool, record, options))
+
+    @app.post("/v1/augment", response_model=schema.Variants, responses=_FAILURES)
+    async def augment(request: schema.AugmentRequest) -> Response:
+        """Variants of a whole text."""
+        record, options = request.split("text", "tokens", "ner_tags", "protect")
+        return await desk.answer(request.lang, lambda tool: augment_record(tool, record, options))
+
+    @app.get("/health")
+    async def health() -> schema.Health:
+        """Answers at once, however busy the server is."""
+        return schema.Health(status="ok", version=__version__, languages=list(tools))
+
+    @app.post("/page/repeats", include_in_schema=False)
+    async def repeats(request: schema.RepeatsRequest) -> Response:
+        text = request.text
+        return await desk.answer(
+            request.lang, lambda tool: repeated_words(text, load_language(tool.lang))
+        )
+
+    files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
+
+    @app.get("/", include_in_schema=False)
+    @app.get("/page/{name}", include_in_schema=False)
+    async def page(name: str = "index.html") -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        return FileResponse(files[name], media_type=_TYPES[files[name].suffix])
+
+    for kind in (MotjusteError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _failure)
+    app.add_middleware(Guards, hosts=hosts)
+    if origins:
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
+    return app
+
+
+async def _failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return json_response({"error": error.detail}, error.status_code, dict(error.headers or {}))
+    if not isinstance(error, RequestValidationError):
+        return json_response({"error": str(error)}, 422)
+    first = error.errors()[0]
+    if first["type"] == "json_invalid" or (
+        first["loc"] == ("body",) and first["type"] != "value_error"
+    ):
+        return json_response(
+            {"error": "Send one JSON object, as Content-Type: application/json."}, 400
+        )
+    where = ".".join(map(str, first["loc"][1:])) or "The record"
+    return json_response({"error": f"{where}: {first['msg'].removeprefix('Value error, ')}."}, 422)

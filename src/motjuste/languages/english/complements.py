@@ -1,0 +1,116 @@
+"""What follows a word: an object, a preposition, a clause, or nothing.
+
+The same rules read the corpus, to count what each word takes, and a user's sentence.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from motjuste.arrays import Array
+from motjuste.languages.english import closed
+from motjuste.languages.lexicon import Lexicon
+from motjuste.languages.tags import Tag
+
+LOOK_AHEAD = 5
+PREPOSITIONS = tuple(
+    "about after against as at between by for from in into of on over through to with "
+    "up down out off away back around".split()
+)
+
+
+class Kind(IntEnum):
+    """What a token is. Each of `PREPOSITIONS` has a number of its own, from `PREPOSITION` on."""
+
+    STOP = 0
+    OTHER = 1
+    DETERMINER = 2
+    PRONOUN = 3
+    NOUN = 4
+    VERB = 5  # mostly a bare verb
+    EITHER = 6  # a noun, or after "to" a verb
+    GERUND = 7
+    THAT = 8
+    QUESTION = 9
+    SUBJECT = 10
+    ADVERB = 11
+    PREPOSITION = 12
+
+
+class Frame(IntEnum):
+    """What follows a word. Each of `PREPOSITIONS` has a number, from `PREPOSITION` on."""
+
+    OTHER = 0
+    NOTHING = 1
+    OBJECT = 2
+    PERSON = 3  # "her", "us"
+    TWO_OBJECTS = 4
+    OBJECT_TO_VERB = 5
+    OBJECT_VERB = 6
+    TO_VERB = 7
+    GERUND = 8
+    CLAUSE = 9
+    QUESTION = 10
+    PERSON_CLAUSE = 11
+    PREPOSITION = 12
+
+
+FRAMES = Frame.PREPOSITION + len(PREPOSITIONS)
+_TO = Kind.PREPOSITION + PREPOSITIONS.index("to")
+_CLOSED = {
+    **dict.fromkeys(closed.FUNCTION_WORDS, Kind.OTHER),
+    **dict.fromkeys(closed.DETERMINERS, Kind.DETERMINER),
+    **dict.fromkeys(closed.PRONOUNS, Kind.NOUN),
+    **dict.fromkeys(closed.OBJECTS - {"it", "her"}, Kind.PRONOUN),
+    **dict.fromkeys(closed.SUBJECTS | {"there"}, Kind.SUBJECT),
+    **dict.fromkeys(("whether", "if", "how", "why", "what"), Kind.QUESTION),
+    **dict.fromkeys(("be", "have", "do"), Kind.VERB),
+    **dict.fromkeys(("and", "but", "or", "because", "when", "while", "until"), Kind.STOP),
+    **{word: Kind.PREPOSITION + place for place, word in enumerate(PREPOSITIONS)},
+    "upon": Kind.PREPOSITION + PREPOSITIONS.index("on"),
+    "her": Kind.PRONOUN,
+    "that": Kind.THAT,
+}
+
+
+def kind_of(lexicon: Lexicon, word: str) -> int:
+    """The `Kind` of a lower-case token."""
+    if word in _CLOSED:
+        return _CLOSED[word]
+    if not any(map(str.isalnum, word)):
+        return Kind.OTHER if word in ('"', "'", "$") else Kind.STOP
+    tags = [tag for _, tag in lexicon.readings(word)]
+    if not tags:
+        return Kind.OTHER if "'" in word and not word.endswith("'s") else Kind.NOUN
+    by_first = {Tag.VERB: Kind.VERB, Tag.GERUND: Kind.GERUND, Tag.ADVERB: Kind.ADVERB}
+    if tags[0].pos in ("verb", "adv") and tags[0] != Tag.THIRD_PERSON:
+        return by_first.get(tags[0], Kind.OTHER)
+    shares = [lexicon.pos_share[entry] for entry, tag in lexicon.readings(word) if tag == Tag.VERB]
+    return Kind.EITHER if max(shares, default=0) >= 25 else Kind.NOUN
+
+
+def frames_of(kinds: Array) -> Array:
+    """The `Frame` that each run of following tokens (runs, `LOOK_AHEAD`) makes."""
+    first, second = kinds[:, 0], kinds[:, 1]
+    nominal = np.isin(kinds, (Kind.DETERMINER, Kind.PRONOUN, Kind.NOUN, Kind.EITHER))
+    verbal = np.isin(kinds, (Kind.VERB, Kind.EITHER))
+    to_verb = (kinds[:, :-1] == _TO) & verbal[:, 1:]
+    within_object = np.logical_and.accumulate(nominal, axis=1)
+    person = first == Kind.PRONOUN
+    rules = {
+        Frame.TO_VERB: to_verb[:, 0],
+        Frame.OBJECT_TO_VERB: (within_object[:, :-2] & to_verb[:, 1:]).any(axis=1),
+        Frame.OBJECT_VERB: person & (second == Kind.VERB),
+        Frame.TWO_OBJECTS: person & (second == Kind.DETERMINER),
+        Frame.PERSON_CLAUSE: person & np.isin(second, (Kind.THAT, Kind.QUESTION, Kind.SUBJECT)),
+        Frame.PERSON: person & ~nominal[:, 1],
+        Frame.OBJECT: nominal[:, 0] | ((first == Kind.THAT) & (second == Kind.STOP)),
+        Frame.CLAUSE: (first == Kind.THAT) | (first == Kind.SUBJECT),
+        Frame.QUESTION: first == Kind.QUESTION,
+        Frame.GERUND: first == Kind.GERUND,
+        Frame.NOTHING: (first == Kind.STOP) | ((first == Kind.ADVERB) & (second == Kind.STOP)),
+    }
+    prepositions = np.where(
+        first >= Kind.PREPOSITION, first - Kind.PREPOSITION + Frame.PREPOSITION, Frame.OTHER
+    )
+    return np.select(list(rules.values()), list(rules), prepositions)

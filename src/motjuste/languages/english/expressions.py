@@ -1,0 +1,70 @@
+"""Phrasal verbs, idioms and hyphenated compounds around a target."""
+
+import re
+from collections.abc import Iterator
+
+from motjuste.languages.english import closed
+from motjuste.languages.english.neighbours import Neighbours
+from motjuste.languages.language import Expression
+from motjuste.languages.lexicon import Lexicon
+from motjuste.languages.tags import Tag
+from motjuste.languages.usage import Usage
+from motjuste.text.spans import Target
+from motjuste.text.windows import lookup_form
+
+_MOST_WORDS = 4
+_LEAST_FIXED = 0.3
+_COMPOUND = 0.95
+
+
+def find_expression(lexicon: Lexicon, usage: Usage, target: Target, tag: Tag) -> Expression | None:
+    """The longest expression of the lexicon that has the target in it, and is often one unit."""
+    if compound := _compound(lexicon, target):
+        return compound
+    near, found = Neighbours(target), []
+    for wide, phrase, inside in _stretches(target, near):
+        for entry, own in lexicon.readings(phrase)[:1]:
+            fixedness = int(usage.fixedness[entry]) / 100
+            if own.pos == "verb":
+                # "the [look] after the race" has no verb.
+                as_noun = near.before[0].word in closed.DETERMINERS and tag.pos != "verb"
+                if wide.start == target.start and (as_noun or tag.pos == "noun"):
+                    continue
+            if fixedness >= _LEAST_FIXED:
+                found.append(Expression(wide, phrase, fixedness, inside))
+    return max(found, key=lambda own: (own.phrase.count(" "), own.fixedness), default=None)
+
+
+def _compound(lexicon: Lexicon, target: Target) -> Expression | None:
+    text = target.text
+    left = re.search(r"(?:[^\W_]+-)*\Z", text[max(target.start - 40, 0) : target.start])
+    right = re.match(r"(?:-[^\W_]+)*", text[target.end : target.end + 40])
+    assert left and right
+    wide = Target(text, target.start - len(left[0]), target.end + len(right[0]))
+    word = lookup_form(wide.word)
+    spellings = (word, word.replace("-", " "), word.replace("-", ""))
+    known = [spelling for spelling in spellings if lexicon.readings(spelling)]
+    return Expression(wide, known[0], _COMPOUND) if known and wide != target else None
+
+
+def _stretches(target: Target, near: Neighbours) -> Iterator[tuple[Target, str, str]]:
+    """Each run of words with the target in it: the run, its phrase, and a pronoun left out."""
+    text = target.text
+    starts = [
+        target.start,
+        *(token.start for token in near.before[: _MOST_WORDS - 1] if token.word),
+    ]
+    ends = [target.end, *(token.end for token in near.after[: _MOST_WORDS - 1] if token.word)]
+    for left, start in enumerate(starts):
+        for end in ends[not left : _MOST_WORDS - left]:
+            if "\n\n" not in text[start:end]:
+                yield Target(text, start, end), lookup_form(text[start:end]), ""
+    pronoun, particle, *_ = near.after
+    if pronoun.word in closed.OBJECTS and particle.word in closed.PARTICLES - {"in", "on"}:
+        wide = Target(text, target.start, particle.end)
+        if re.fullmatch(r"[\w ]+", wide.word):
+            yield (
+                wide,
+                f"{lookup_form(target.word)} {particle.word}",
+                text[pronoun.start : pronoun.end],
+            )

@@ -1,0 +1,61 @@
+"""Targets that are contractions, possessives or misspellings."""
+
+import re
+from collections.abc import Sequence
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from motjuste.languages.english import closed
+from motjuste.languages.english.neighbours import Neighbours
+from motjuste.languages.language import Oddity
+from motjuste.languages.lexicon import Lexicon
+from motjuste.text.spans import Target
+from motjuste.text.windows import lookup_form
+
+_CONTRACTION = re.compile(r"(?<![^\W_])([A-Za-z]+?)(n['’]t|['’](?:s|re|ve|ll|d|m))(?![^\W_])", re.I)
+_WHOLE = {"can't": "cannot", "won't": "will not", "shan't": "shall not", "let's": "let us"}
+_ENDINGS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
+
+
+def contraction(lexicon: Lexicon, target: Target) -> Oddity | None:
+    """A contraction is one target, whichever part is marked. Of a possessive, the noun is."""
+    around = _CONTRACTION.finditer(target.text, max(target.start - 30, 0), target.end + 30)
+    match = next((m for m in around if m.start() <= target.start and target.end <= m.end()), None)
+    if match is None:
+        return None
+    base, ending = lookup_form(match[1]), lookup_form(match[2])
+    if ending != "n't" and base not in closed.FUNCTION_WORDS | {"there", "here", "let"}:
+        return Oddity(Target(target.text, *match.span(1)))
+    whole = Target(target.text, *match.span())
+    near = Neighbours(whole)
+    following = {tag.name for _, tag in lexicon.readings(near.next)}
+    perfect = near.next in ("been", "got", "better") or following == {"PARTICIPLE"}
+    unsure = "PARTICIPLE" in following and not perfect  # "it's finished", "he'd put"
+    guessed = {"'s": "has" if perfect else "is", "'d": "had" if perfect else "would"}
+    spelled = _WHOLE.get(base + ending)
+    if spelled is None and base != "ai" and not (unsure and ending in guessed):
+        spelled = f"{'I' if base == 'i' else base} {(_ENDINGS | guessed)[ending]}"
+    if ending == "n't" and near.next in closed.SUBJECTS | {"you", "it", "there"}:
+        spelled = None  # a question would need another word order
+    return Oddity(whole, f'"{whole.word}" is a contraction, and has no synonyms.', spelled)
+
+
+def misspelling(lexicon: Lexicon, common: Sequence[str], target: Target) -> Oddity | None:
+    """For a word that the lexicon lacks, the commonest of the closest `common` words."""
+    word = lookup_form(target.word)
+    named = target.word[0].isupper() and not Neighbours(target).starts_sentence()
+    if named or len(word) < 3 or not word.isalpha() or lexicon.number(word) >= 0:
+        return None
+    reach = 1 if len(word) < 8 else 2
+    near = process.extract(word, common, scorer=OSA.distance, score_cutoff=reach, limit=None)
+    # People seldom get the first letter wrong, and a capital may start a name.
+    near = [
+        hit for hit in near if hit[0][0] == word[0] and (target.word.islower() or len(word) > 6)
+    ]
+    if not near:
+        return None
+    best, *_ = min(
+        near, key=lambda hit: (hit[1], -int(lexicon.string_zipf[lexicon.number(hit[0])]))
+    )
+    return Oddity(target, f'Did you mean "{best}"?', best, misspelt=True)

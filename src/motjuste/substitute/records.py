@@ -1,0 +1,130 @@
+"""One record in and one out: what the command line and the HTTP API share."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from motjuste.errors import UsageError
+from motjuste.substitute.augment import retokenised
+from motjuste.substitute.suggester import Suggester
+
+Values = Mapping[str, Any]
+_NO_SPAN = (None, "")
+
+
+def suggest_record(
+    tool: Suggester, record: Values, options: Values, column: str = "text"
+) -> dict[str, Any]:
+    """The record with its suggestions. `options` are keywords of `Suggester.suggest`."""
+    return {**record, **tool.suggest(**{**options, **_target(record, column)}).to_dict()}
+
+
+def rank_record(
+    tool: Suggester, record: Values, options: Values, column: str = "text"
+) -> dict[str, Any]:
+    """The record with its `candidates` in order."""
+    keywords = {**options, **_target(record, column)}
+    keywords["candidates"] = _listed(record.get("candidates") or options.get("candidates"))
+    return {**record, **tool.rank(**keywords).to_dict()}
+
+
+def augment_record(
+    tool: Suggester, record: Values, options: Values, column: str = "text"
+) -> dict[str, Any]:
+    """The record with its `variants`. It may add words or [start, end] pairs to `protect`."""
+    own = _listed(record.get("protect") or [])
+    if not isinstance(own, list):
+        raise UsageError('"protect" must be a list of words, or of [start, end] pairs.')
+    words = [*options.get("protect", ()), *(entry for entry in own if isinstance(entry, str))]
+    keywords = {**options, "protect": words}
+    if "tokens" in record and ("ner_tags" in record or column not in record):
+        return {**record, "variants": _tagged_variants(tool, record, keywords)}
+    spans = [entry for entry in own if not isinstance(entry, str)]
+    (variants,) = tool.augment([(_text(record, column), spans)], **keywords)
+    return {**record, "variants": [asdict(variant) for variant in variants]}
+
+
+def _tagged_variants(tool: Suggester, record: Values, keywords: Values) -> list[dict[str, Any]]:
+    """Every list of the record that has one value for each token is realigned."""
+    tokens = _listed(record["tokens"])
+    tags = _listed(record.get("ner_tags", ["O"] * len(tokens) if isinstance(tokens, list) else []))
+    (variants,) = tool.augment_tokens([(tokens, tags)], **keywords)
+    aligned = {
+        key: values
+        for key, values in {**record, "ner_tags": tags}.items()
+        if isinstance(values, list)
+        and len(values) == len(tokens)
+        and key in record
+        and key != "protect"
+    }
+    rows = []
+    for variant in variants:
+        _, origins = retokenised(tokens, variant.edits)
+        moved = {key: _realigned(values, origins) for key, values in aligned.items()}
+        rows.append(
+            {
+                "text": variant.text,
+                "edits": [*map(asdict, variant.edits)],
+                **moved,
+                "tokens": variant.tokens,
+            }
+        )
+    return rows
+
+
+def _realigned(values: list[Any], origins: list[int]) -> list[Any]:
+    """Where one token became several, a chunk that it began goes on."""
+
+    def continued(value: Any) -> Any:
+        if isinstance(value, list):
+            return [continued(part) for part in value]
+        return re.sub("^B-", "I-", value) if isinstance(value, str) else value
+
+    pairs = zip(origins, [-1, *origins], strict=False)
+    return [
+        continued(values[origin]) if origin == before else values[origin]
+        for origin, before in pairs
+    ]
+
+
+def _text(record: Values, column: str) -> Any:
+    if column not in record:
+        raise UsageError(
+            f'The record has no "{column}", only {list(record)[:8]}. Add one, or use --column.'
+        )
+    return record[column]
+
+
+def _target(record: Values, column: str) -> dict[str, Any]:
+    """How a record names its target: by `start` and `end`, by `word`, or by brackets."""
+    text, start, end = _text(record, column), record.get("start"), record.get("end")
+    if start not in _NO_SPAN or end not in _NO_SPAN:
+        return {"text": text, "span": (_number(start), _number(end)), "word": None, "nth": None}
+    if record.get("word") not in _NO_SPAN:
+        return {"text": text, "word": record["word"], "nth": _number(record.get("nth"))}
+    return {"text": text}
+
+
+def _number(value: Any) -> Any:
+    """A whole number as a spreadsheet or a data frame may give it: "8", "8.0", 8.0, "1,024"."""
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(r"(\d{1,9}|\d{1,3}(?:[,. \xa0]\d{3}){1,2})(?:[.,]00?)?", value.strip())
+    return int(re.sub(r"\D", "", match[1])) if match else value.strip() or None
+
+
+def _listed(value: Any) -> Any:
+    """A list as a cell holds it: in JSON, or between semicolons, bars or commas."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith("["):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            value = re.sub(r"""^\s*\[['"]?|['"]?\]\s*$|['"](?=,)|(?<=, )['"]""", "", value)
+    mark = next((mark for mark in ";|\n" if mark in value), ",")
+    return [part.strip() for part in value.split(mark) if part.strip()]

@@ -1,0 +1,66 @@
+"""Learning which dimensions of the contextual vectors matter to people."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from motjuste.arrays import Array
+from motjuste.substitute.fluent.context import Metric
+from motjuste.training.networks import CROSS_FOLDS, Table, listwise_loss
+
+_STEPS, _RATE, _DECAY, _SCALE = 250, 0.02, 2e-4, 10.0
+_BATCH = {"swords": 8, "coinco": 32}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A table with its `summary`, and the logits of what is known without the metric."""
+
+    table: Table
+    target: Array
+    candidates: Array
+    known: Array
+
+
+def cross_fit_metric(lessons: Sequence[Lesson]) -> tuple[Metric, list[Metric]]:
+    """A metric fitted on all lessons, and for each lesson one that was not fitted on it."""
+    folds = [lesson.table.fold % CROSS_FOLDS for lesson in lessons]
+    others = [
+        _fit([lesson for lesson, fold in zip(lessons, folds, strict=True) if fold != held])
+        for held in range(CROSS_FOLDS)
+    ]
+    return _fit(lessons), [others[fold] for fold in folds]
+
+
+def _fit(lessons: Sequence[Lesson]) -> Metric:
+    rng = np.random.default_rng(0)
+    groups = {source: [own for own in lessons if own.table.source == source] for source in _BATCH}
+    centre = np.mean([own.target for group in groups.values() for own in group], axis=0)
+    weights, bias = (torch.zeros(len(centre), requires_grad=True) for _ in range(2))
+    optimiser = torch.optim.Adam([weights, bias], _RATE)
+    for _ in range(_STEPS):
+        batch = [
+            groups[s][i]
+            for s, size in _BATCH.items()
+            for i in rng.integers(len(groups[s]), size=size)
+        ]
+        owners = torch.from_numpy(
+            np.repeat(np.arange(len(batch)), [len(own.known) for own in batch])
+        )
+        queries = (
+            torch.from_numpy(np.array([own.target for own in batch]) - centre) * weights * _SCALE
+            + bias
+        )
+        candidates = torch.from_numpy(np.concatenate([own.candidates for own in batch])).float()
+        logits = torch.from_numpy(np.concatenate([own.known for own in batch]))
+        logits = logits + (candidates * queries[owners]).sum(dim=1)
+        shares = torch.from_numpy(np.concatenate([own.table.shares for own in batch])).nan_to_num(0)
+        loss = listwise_loss(logits, shares, owners) + _DECAY * (
+            weights.square().sum() + bias.square().sum()
+        )
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        optimiser.step()
+    return Metric(centre, weights.detach().numpy() * np.float32(_SCALE), bias.detach().numpy())
