@@ -10,6 +10,7 @@ import random
 import subprocess
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -23,9 +24,24 @@ from motjuste.text.sentences import read_sentences
 
 TOP = 5
 _VOWELS = "aeiouæɐɑɒɔəɚɛɜɪʊʌᵻ"
+_INFLECTED = ("NNS", "VBZ", "VBD", "VBN", "VBG")
 _CONTENT = ("NOUN", "VERB", "ADJ", "ADV")
 # Tags that no English word spells differently, but for "be".
 _SAME = {"VBP": "VB", "JJR": "R", "RBR": "R", "JJS": "S", "RBS": "S"}
+# The tagger often trips on a rare word in a long sentence, so it also reads it in a plain one.
+_FRAMES = {
+    "NN": "We talked about the {} of it.",
+    "NNS": "We talked about the {} of it.",
+    "VB": "They {} it every day.",
+    "VBZ": "She {} it every day.",
+    "VBD": "She {} it yesterday.",
+    "VBN": "She has {} it.",
+    "VBG": "She is {} it.",
+    "JJ": "It was a very {} thing.",
+    "RB": "She did it {}.",
+    "R": "It is {} than that.",
+    "S": "It is the {} one of all.",
+}
 
 
 def targets(tagger: Any, corpus: list[Path], count: int, seed: int) -> Iterator[Any]:
@@ -90,8 +106,18 @@ def judge(tagger: Any, token: Any, suggestion: Suggestion) -> dict[str, Any]:
     article_right = None
     if article and article[0].lower_ in ("a", "an") and article[0].tag_ == "DT":
         article_right = (article[0].lower_ == "an") == starts_with_vowel(suggestion.word)
-    found = form_of(tokens, token.pos_)
-    return {"word": suggestion.word, "wanted": wanted, "found": found, "article": article_right}
+    frame = _FRAMES.get(wanted, "{}")
+    at, word = frame.index("{"), suggestion.word.lower()
+    framed = tagger(frame.format(word)).char_span(at, at + len(word), alignment_mode="expand")
+    found = {"found": form_of(tokens, token.pos_), "framed": form_of(list(framed), token.pos_)}
+    return {"word": suggestion.word, "wanted": wanted, **found, "article": article_right}
+
+
+def as_lemma(suggestion: Suggestion) -> Suggestion:
+    """The suggestion without its inflection: a control that the judge should fail."""
+    edit = suggestion.edit
+    text = edit.text.replace(suggestion.word, suggestion.lemma)
+    return replace(suggestion, word=suggestion.lemma, edit=replace(edit, text=text))
 
 
 def main() -> None:
@@ -114,15 +140,28 @@ def main() -> None:
         verdicts = [judge(tagger, token, suggestion) for suggestion in found]
         lists.append({"text": token.doc.text, "span": span, "suggestions": verdicts})
         counts.update(targets=1, empty_lists=not found)
-        for verdict in verdicts:
-            form, article = verdict["found"] == verdict["wanted"], verdict["article"]
-            counts.update(suggestions=1, form_right=form, both_right=form and article is not False)
-            counts.update(articles=article is not None, article_right=article is True)
+        for own in verdicts:
+            article = own["article"] is not False
+            counts.update(suggestions=1, in_sentence=article and own["found"] == own["wanted"])
+            counts.update(in_either=article and own["wanted"] in (own["found"], own["framed"]))
+            counts.update(articles=own["article"] is not None, article_right=own["article"] is True)
+        if token.tag_ in _INFLECTED:
+            control = [
+                judge(tagger, token, as_lemma(own))
+                for own in found
+                if own.word.lower() != own.lemma
+            ]
+            counts.update(controls=len(control))
+            counts.update(
+                controls_passed=sum(c["wanted"] in (c["found"], c["framed"]) for c in control)
+            )
     if options.lists:
         options.lists.write_text("".join(json.dumps(entry) + "\n" for entry in lists))
-    print(
-        json.dumps({"percent_right": 100 * counts["both_right"] / counts["suggestions"], **counts})
-    )
+    shares = {
+        f"% {key}": 100 * counts[key] / counts["suggestions"]
+        for key in ("in_sentence", "in_either")
+    }
+    print(json.dumps(shares | counts))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 import io
 import json
+import os
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from serving import serving
 from tiny import SENTENCES, save_tiny_model
 
 from motjuste import Suggester
@@ -99,3 +102,17 @@ def cli(capsys, monkeypatch):
         return Run(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, fluent):
+    with serving(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+def program(name):
+    """A program on the PATH. Its tests skip without it, except in CI."""
+    path = shutil.which(name)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path

@@ -112,7 +112,8 @@ def test_after_the_first_run_suggesting_needs_neither_network_nor_torch(fluent):
     code = """
 import sys
 events = []
-sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and events.append(event))
+watched = ("socket.connect", "socket.getaddrinfo")
+sys.addaudithook(lambda event, _: event in watched and events.append(event))
 from motjuste import Suggester
 print(len(Suggester.load().suggest("a [big] win").suggestions), events, "torch" in sys.modules)
 """

@@ -59,7 +59,7 @@ def _of_split(golds: list[Path], split: str | None) -> list[Path]:
 
 
 def _targets(files: list[Path]) -> dict[str, Target]:
-    targets = {}
+    targets: dict[str, Target] = {}
     for path in files:
         if path.suffix == ".preprocessed":
             targets.update(_tokenised(path))

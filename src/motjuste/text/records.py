@@ -55,7 +55,7 @@ def read_records(
         found = (_json_line(number, line) for number, line in numbered if line.strip())
     else:
         found = ((number, line.rstrip("\n"), None) for number, line in numbered if line.strip())
-    return form, (_record(*entry, column) for entry in found)
+    return form, (_record(line, values, error, column) for line, values, error in found)
 
 
 def _sniff(lines: Iterator[str], head: list[str], column: str, named: str | None) -> str:

@@ -61,8 +61,10 @@ def _tools(keywords: dict[str, Any]) -> Tools:
     first = Suggester.load(**keywords)
     first.suggest("a [word]")  # opens the model's layers
     others = [] if keywords["index"] or keywords["model"] else shipped_languages()
-    return {first.lang: lambda: first} | {
-        lang: cache(partial(Suggester.load, **keywords | {"lang": lang}))
-        for lang in others
-        if lang != first.lang
-    }
+
+    @cache
+    def load(lang: str) -> Suggester:
+        own: dict[str, Any] = keywords | {"lang": lang}
+        return first if lang == first.lang else Suggester.load(**own)
+
+    return {lang: partial(load, lang) for lang in (first.lang, *others)}
