@@ -78,7 +78,7 @@ def test_slurs_and_obscenities_come_only_on_request(fluent):
 
 
 def test_the_part_of_speech_can_be_forced(fluent):
-    assert "volume" in words(fluent, "[book]", pos="noun")
+    assert "publication" in words(fluent, "[book]", pos="noun")
     assert "reserve" in words(fluent, "[book]", pos="verb")
 
 

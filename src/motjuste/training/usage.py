@@ -109,7 +109,9 @@ def _corpus_frames(lexicon: Lexicon, counts: Counts, kinds: Array) -> Array:
         noun, verb, adjective, participle, main = readings[tokens[at]].T
         lead = at - 1 - (kinds[tokens[at - 1]] == Kind.ADVERB)
         led = verb_lead[lead] | have[lead]
-        as_verb = (verb >= 0) & ~noun_lead[at - 1] & (led | (main == 1) | (participle > 0))
+        as_verb = (
+            (verb >= 0) & ~noun_lead[at - 1] & (led | ((main == 1) & (noun < 0)) | (participle > 0))
+        )
         # After a noun, "distributed to" may be a past tense or a passive, so it does not count.
         clear = as_verb & (led | be[lead] | (participle <= 0))
         add(verb[clear], at[clear], ((participle > 0) & be[lead])[clear])

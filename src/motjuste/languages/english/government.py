@@ -33,6 +33,7 @@ _DOMINANT = {
     "adj": 0.15,
     "noun": 0.14,
 }  # the rate of a preposition that a repair uses
+_REQUIRED = 0.25  # from this rate on, a candidate must have been seen in the frame
 _BENEFIT = 8  # uses added to each count, so that a rare word still needs some evidence
 _TOLERATED, _RULED_OUT = 0.7, 2.2  # how far, in nats, a candidate's count falls short
 _OBJECTS = [
@@ -80,6 +81,9 @@ class Government:
         kinds = [kind_of(lexicon, word) for word in (*words, "", "")[:LOOK_AHEAD]]
         self._next, self._frame = words[0], int(frames_of(np.array([kinds]))[0])
         self._passive = tag == Tag.PARTICIPLE and not near.is_perfect()
+        phrases = () if entry is None else lexicon.readings(f"{lexicon.lemma(entry)} {words[0]}")
+        # "fill in" makes "in" the verb's own, however seldom it follows "fill".
+        self._bound = bool(phrases) and self._frame >= Frame.PREPOSITION
         self._own = None
         if entry is not None and self._pos in _GOVERNED and near.is_in_a_sentence():
             counts = usage.frames(np.array([entry]))[0]
@@ -111,8 +115,13 @@ class Government:
         governed = special and rates[frame] >= _GOVERNED[self._pos] * (
             1 - 0.6 * (frame in _OBJECTS)
         )
+        if self._pos == "verb" and (self._bound or frame == Frame.OBJECT_VERB):
+            governed, rates[frame] = True, max(rates[frame], _GOVERNED["verb"])
         if governed:
-            shortfalls = shortfall([frame])
+            unseen = (
+                (counts[:, frame] == 0) & (rates[frame] >= _REQUIRED) & (frame < Frame.PREPOSITION)
+            )
+            shortfalls = np.where(unseen, np.inf, shortfall([frame]))
         if self._passive:
             expected = both.sum(axis=(1, 2)) * min(own[1].sum(), _ENOUGH["verb"] / 3)
             shortfalls = np.maximum(shortfalls, np.log((expected + 1) / (uses + 1)))
@@ -133,7 +142,7 @@ class Government:
                 repairs = np.where(linked & (best != frame - Frame.PREPOSITION), best, repairs)
             if active:
                 repairs = np.where(
-                    (objects > 0.45) & (objects > 5 * shares[:, frame]), DIRECT, repairs
+                    (objects > 0.45) & (objects > 3 * shares[:, frame]), DIRECT, repairs
                 )
         elif active and frame in (Frame.OBJECT, Frame.PERSON):
             repairs = np.where(

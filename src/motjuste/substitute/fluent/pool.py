@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from motjuste.arrays import Array, top
 from motjuste.languages.language import Fitted
@@ -135,8 +136,11 @@ def _are_new(situation: Situation, entries: Array, excluded: frozenset[str]) -> 
     barred = forms({situation.word, *excluded})
     # "give in" may stand for "give up", but "give" may not.
     parts = forms(situation.word.replace("-", " ").split())
-    lemmas = (lexicon.lemma(entry) for entry in entries.tolist())
-    return [
-        lemma not in parts and barred.isdisjoint((lemma, *lemma.replace("-", " ").split()))
-        for lemma in lemmas
-    ]
+    own = lexicon.lemma(situation.own[0]) if len(situation.own) else situation.word
+
+    def is_new(lemma: str) -> bool:
+        respelled = len(own) > 5 and lemma[:4] == own[:4] and Levenshtein.distance(lemma, own) < 2
+        words = (lemma, *lemma.replace("-", " ").split())
+        return not respelled and lemma not in parts and barred.isdisjoint(words)
+
+    return [is_new(lexicon.lemma(entry)) for entry in entries.tolist()]
