@@ -56,7 +56,8 @@ def main() -> None:
 def run(commands: typer.Typer, name: str) -> None:
     """Run a command. A wrong call exits 2, and any other failure 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console may lack some of a text's characters
+        # A file or a pipe gets every character. A console may lack some.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         commands(prog_name=name)
     except MotjusteError as error:

@@ -1,6 +1,7 @@
 """Finding a model's files, and telling one model's weights from another's."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 
 from motjuste.arrays import Array
 from motjuste.errors import MotjusteError
+from motjuste.storage import cache_folder, digest, write_text
 
 FINGERPRINT_VALUES = 64
 _IN_A_BLOCK = re.compile(r"(^|\.)\d+\.")
@@ -22,7 +24,18 @@ def model_file(model: str, name: str) -> Path | None:
     if Path(model).is_dir():
         path = Path(model) / name
         return path if path.is_file() else None
+    # Importing the hub's client takes longer than loading the model, so its answer is noted.
+    places = [os.environ.get(key) for key in ("HF_HUB_CACHE", "HF_HOME")]
+    note = cache_folder() / "files" / digest(model, name, places)
+    if note.is_file() and (noted := Path(note.read_text("utf-8"))).is_file():
+        return noted
+    found = _hub_file(model, name)
+    if found is not None:
+        write_text(note, str(found))
+    return found
 
+
+def _hub_file(model: str, name: str) -> Path | None:
     from huggingface_hub import errors, try_to_load_from_cache
 
     try:

@@ -104,9 +104,7 @@ class _Frozen:
         """The ids that `word` gets at `span`. BPE's depend on the character before it."""
         before = self._text[max(span[0] - 1, 0) : span[0]]
         lead = f"a{before}" if before.isspace() else before
-        subwords = tokenize(self._tokenizer, lead + word)
-        ids: Array = subwords.ids[covering(subwords.offsets, (len(lead), len(lead + word)))]
-        return ids
+        return _ids_after(self._tokenizer, lead, word)
 
     def _pass(self, pieces: list[Array], target: Array) -> Array:
         lengths = np.array([len(ids) for ids in pieces])
@@ -121,6 +119,13 @@ class _Frozen:
         ids = np.concatenate(pieces)[None]
         states, _ = self._model.run(ids, positions, bias, self._layers, self._memories)
         return np.array([rows.mean(axis=0) for rows in np.split(states[0], firsts[1:])])
+
+
+@lru_cache(4096)
+def _ids_after(tokenizer: Tokenizer, lead: str, word: str) -> Array:
+    subwords = tokenize(tokenizer, lead + word)
+    ids: Array = subwords.ids[covering(subwords.offsets, (len(lead), len(lead + word)))]
+    return ids
 
 
 def _packed(lengths: Sequence[int]) -> Iterator[list[int]]:

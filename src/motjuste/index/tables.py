@@ -1,5 +1,6 @@
 """An index's unit vectors, in full precision or in four bits a dimension."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,8 +8,11 @@ from typing import Any
 import numpy as np
 
 from motjuste.arrays import Array, direction
+from motjuste.encoders.onnx_model import open_session
+from motjuste.storage import atomic, cache_folder, digest
 
 COMPRESSED_DIM = 384
+_WORTH_KEEPING = 1_000_000
 _BLOCK = 128  # ONNX Runtime reads 4-bit rows in blocks of this many values
 _STEP = 0.335  # the best step of a 16-level quantiser, in standard deviations of a Gaussian
 _ZERO = 7.5  # levels are symmetric about the middle of 0..15
@@ -91,8 +95,18 @@ class CompressedTable:
 
     @cached_property
     def _scanner(self) -> Any:
+        """A large table's graph is kept, since importing `onnx` is most of a start."""
+        if self.codes.nbytes < _WORTH_KEEPING:
+            return open_session(self._scan_graph(), threads=None)
+        name = f"{zlib.crc32(self.codes.data):08x}-{digest(self.codes.shape, self.mean.tolist())}"
+        path = cache_folder() / "onnx" / f"scan-{name}.onnx"
+        if not path.exists():
+            with atomic(path) as stream:
+                stream.write(self._scan_graph())
+        return open_session(path, threads=None)
+
+    def _scan_graph(self) -> bytes:
         from motjuste.encoders.onnx_graph import Graph
-        from motjuste.encoders.onnx_model import open_session
 
         kept, rows = len(self.basis), self.steps.size
         graph = Graph()
@@ -108,7 +122,7 @@ class CompressedTable:
             bits=4,
             block_size=_BLOCK,
         )
-        return open_session(graph.serialize(["query"], ["sums"]), threads=None)
+        return graph.serialize(["query"], ["sums"])
 
 
 Table = FullTable | CompressedTable

@@ -162,7 +162,7 @@ class EnglishSlot:
         """Whether only spaces part a token from the target, so that one edit can cover both."""
         target = self._target
         gap = target.text[min(token.end, target.end) : max(token.start, target.start)]
-        return bool(token.word) and not gap.strip(" ")
+        return bool(token.word) and not gap.strip(" \xa0")
 
     def _unseen_pairs(self, entries: Array) -> Array:
         """How often chance would have put each entry beside the neighbours that it never has."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -44,8 +45,8 @@ class Vocabulary:
         lexicon = grammar.lexicon
         self.index, self.grammar, self.lexicon, self.parts = index, grammar, lexicon, parts
         rows = index.rows if index else {}
-        self.string_rows = np.array([*(rows.get(s, -1) for s in lexicon.strings), -1], np.int32)
-        self.rows = self.string_rows[lexicon.forms]  # (entries, SLOTS), -1 outside the index
+        by_string = np.array([*map(rows.get, lexicon.strings, repeat(-1)), -1], np.int32)
+        self.rows = by_string[lexicon.forms]  # (entries, SLOTS), -1 outside the index
         self.indexed = np.flatnonzero(self.rows.max(axis=1) >= 0)
 
     @cached_property
