@@ -70,3 +70,8 @@ def read_moby(path: Path) -> dict[str, list[str]]:
     """The Moby Thesaurus: a head word and its related words on each line, between commas."""
     rows = (line.strip().split(",") for line in read_lines(path))
     return {head: related for head, *related in rows}
+
+
+def senses_of(wordnet: WordNet, lemma: str, pos: str) -> list[SynsetId]:
+    """A lemma's synsets, commonest first."""
+    return [(pos, offset) for offset in wordnet.senses[pos].get(lemma.replace(" ", "_"), [])]

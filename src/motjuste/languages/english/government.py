@@ -95,60 +95,67 @@ class Government:
         shortfalls, repairs = np.zeros(len(entries)), np.full(len(entries), KEEP)
         if self._own is not None:
             counts = self._usage.frames(entries)  # (entries, voices, frames)
-            shortfalls, repairs = self._by_counts(self._own, counts)
+            voice = int(self._passive)
+            rates = self._own[voice] / max(self._own[voice].sum(), 1e-9)
+            governed = self._governed_rate(rates)
+            shortfalls = self._shortfalls(self._own, counts, rates, governed)
+            repairs = self._repairs(counts[:, voice], shortfalls, bool(governed))
         if self._pos == "verb":
             self._mend_phrases(entries, shortfalls, repairs)
         return Verdicts(shortfalls, repairs)
 
-    def _by_counts(self, own: Array, both: Array) -> tuple[Array, Array]:
-        frame, voice = self._frame, int(self._passive)
-        counts, rates = both[:, voice], own[voice] / max(own[voice].sum(), 1e-9)
+    def _governed_rate(self, rates: Array) -> float:
+        """The target's rate in this frame if the frame is its own choice, and otherwise 0."""
+        frame, is_verb = self._frame, self._pos == "verb"
+        rate, floor = float(rates[frame]), _GOVERNED[self._pos]
+        if is_verb and (self._bound or frame == Frame.OBJECT_VERB):
+            return max(rate, floor)
+        if frame in (Frame.OTHER, Frame.NOTHING, Frame.OBJECT):
+            return 0
+        if frame in _OBJECTS:  # each kind of object is a small part of a verb's uses
+            return rate if is_verb and rate >= 0.4 * floor else 0
+        return rate if rate >= floor else 0
+
+    def _shortfalls(self, own: Array, both: Array, rates: Array, governed: float) -> Array:
+        frame, counts = self._frame, both[:, int(self._passive)]
         uses = counts.sum(axis=1)
 
-        def shortfall(frames: Sequence[int]) -> Array:
-            expected = (uses + _BENEFIT) * min(rates[frames].sum(), _ENOUGH[self._pos])
+        def shortfall(frames: Sequence[int], rate: float) -> Array:
+            expected = (uses + _BENEFIT) * min(rate, _ENOUGH[self._pos])
             return np.asarray(np.log((expected + 1) / (counts[:, frames].sum(axis=1) + 1)))
 
-        shortfalls, repairs = np.zeros(len(counts)), np.full(len(counts), KEEP)
-        special = frame not in (Frame.OTHER, Frame.NOTHING, Frame.OBJECT)
-        special &= self._pos == "verb" or frame not in _OBJECTS
-        governed = special and rates[frame] >= _GOVERNED[self._pos] * (
-            1 - 0.6 * (frame in _OBJECTS)
-        )
-        if self._pos == "verb" and (self._bound or frame == Frame.OBJECT_VERB):
-            governed, rates[frame] = True, max(rates[frame], _GOVERNED["verb"])
-        if governed:
-            unseen = (
-                (counts[:, frame] == 0) & (rates[frame] >= _REQUIRED) & (frame < Frame.PREPOSITION)
-            )
-            shortfalls = np.where(unseen, np.inf, shortfall([frame]))
+        shortfalls = shortfall([frame], governed) if governed else np.zeros(len(counts))
+        if governed >= _REQUIRED and frame < Frame.PREPOSITION:
+            shortfalls[counts[:, frame] == 0] = np.inf
         if self._passive:
             expected = both.sum(axis=(1, 2)) * min(own[1].sum(), _ENOUGH["verb"] / 3)
-            shortfalls = np.maximum(shortfalls, np.log((expected + 1) / (uses + 1)))
-        elif self._pos == "verb" and frame in (*_OBJECTS, *_NO_OBJECT):
-            shortfalls = np.maximum(
-                shortfalls, shortfall(_OBJECTS if frame in _OBJECTS else _NO_OBJECT)
-            )
+            return np.asarray(np.maximum(shortfalls, np.log((expected + 1) / (uses + 1))))
+        if self._pos == "verb" and frame in (*_OBJECTS, *_NO_OBJECT):
+            alike = _OBJECTS if frame in _OBJECTS else _NO_OBJECT
+            rate = rates[alike].sum() + max(governed - rates[frame], 0)
+            shortfalls = np.maximum(shortfalls, shortfall(alike, rate))
+        return shortfalls
 
-        shares = counts / (uses[:, None] + 2)
-        linking = shares[:, Frame.PREPOSITION :][:, _LINKING]
-        best = np.array(_LINKING)[linking.argmax(axis=1)]
+    def _repairs(self, counts: Array, shortfalls: Array, governed: bool) -> Array:
+        """Give a candidate its own usual preposition, or none if it mostly takes an object."""
+        frame, repairs = self._frame, np.full(len(counts), KEEP)
+        shares = counts / (counts.sum(axis=1, keepdims=True) + 2)
+        objects, linking = (
+            shares[:, _OBJECTS].sum(axis=1),
+            shares[:, Frame.PREPOSITION :][:, _LINKING],
+        )
+        best, strongest = np.array(_LINKING)[linking.argmax(axis=1)], linking.max(axis=1)
         floor = np.where(best == PREPOSITIONS.index("of"), 0.3, _DOMINANT[self._pos])
-        linked = (linking.max(axis=1) >= floor) & (shortfalls > 2 * _TOLERATED)
+        linked = (strongest >= floor) & (shortfalls > 2 * _TOLERATED)
         active = self._pos == "verb" and not self._passive
-        objects = shares[:, _OBJECTS].sum(axis=1)
         if governed and self.before_preposition:
             if frame - Frame.PREPOSITION in _LINKING:
                 repairs = np.where(linked & (best != frame - Frame.PREPOSITION), best, repairs)
             if active:
-                repairs = np.where(
-                    (objects > 0.45) & (objects > 3 * shares[:, frame]), DIRECT, repairs
-                )
+                repairs[(objects > 0.45) & (objects > 3 * shares[:, frame])] = DIRECT
         elif active and frame in (Frame.OBJECT, Frame.PERSON):
-            repairs = np.where(
-                linked | (linking.max(axis=1) > np.maximum(2 * objects, floor)), best, repairs
-            )
-        return shortfalls, repairs
+            repairs = np.where(linked | (strongest > np.maximum(2 * objects, floor)), best, repairs)
+        return repairs
 
     def _mend_phrases(self, entries: Array, shortfalls: Array, repairs: Array) -> None:
         """A phrase that ends in a preposition needs an object next, however few its counts."""
