@@ -96,8 +96,9 @@ def judge(tagger: Any, token: Any, suggestion: Suggestion) -> dict[str, Any]:
     """Whether one suggestion's form and article are right."""
     edit = suggestion.edit
     doc = tagger(edit.apply(token.doc.text))
-    start = edit.start + edit.text.rindex(suggestion.word)
-    tokens = list(doc.char_span(start, start + len(suggestion.word), alignment_mode="expand"))
+    shown = suggestion.word if suggestion.word in edit.text else edit.text  # "picked it up"
+    start = edit.start + edit.text.rindex(shown)
+    tokens = list(doc.char_span(start, start + len(shown), alignment_mode="expand"))
     wanted = _SAME.get(token.tag_, token.tag_)
     before = token.doc[token.i - 1] if token.i else token
     if before.lower_ in ("more", "most") and edit.start <= before.idx:

@@ -101,11 +101,13 @@ def _check_output(source: Path, output: Path, form: str) -> None:
 def _answered(
     records: Iterable[Record], load: Callable[[], Answer], source: Path
 ) -> Iterator[tuple[Record, Answered]]:
-    """A file's records go two at a time, so that one's Python overlaps the other's matrices.
+    """A file's records go two at a time, each on half of the cores.
 
     A pipe's go one by one, since its writer may be waiting for each answer.
     """
     ahead = 0 if source == STDIN or not source.is_file() else 4
+    if ahead:
+        os.environ.setdefault("MOTJUSTE_THREADS", str(max((os.cpu_count() or 1) // 2, 1)))
     waiting: deque[tuple[Record, Future[Answered]]] = deque()
     answer = None
     pool = ThreadPoolExecutor(min(2, os.cpu_count() or 1))

@@ -1,6 +1,7 @@
 """The `motjuste` command. Commands import the library when they run, so that help is quick."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -55,6 +56,8 @@ def main() -> None:
 
 def run(commands: typer.Typer, name: str) -> None:
     """Run a command. A wrong call exits 2, and any other failure 1."""
+    # NumPy's matrices here are small, and its idle threads would spin on the encoder's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A file or a pipe gets every character. A console may lack some.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
