@@ -6,30 +6,40 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from motjuste.encoders.protocol import Encoder, EncoderInfo, Encoding
     from motjuste.errors import MotjusteError
+    from motjuste.senses.results import Comparison, Example, SenseGroup
+    from motjuste.senses.senses import Senses
     from motjuste.substitute.results import Result, Suggestion, TaggedVariant, Variant
     from motjuste.substitute.suggester import Suggester
     from motjuste.text.edits import Edit
 
 __version__ = "0.1.0"
 __all__ = [
+    "Comparison",
     "Edit",
     "Encoder",
     "EncoderInfo",
     "Encoding",
+    "Example",
     "MotjusteError",
     "Result",
+    "SenseGroup",
+    "Senses",
     "Suggester",
     "Suggestion",
     "TaggedVariant",
     "Variant",
 ]
 _HOMES = {
+    "Comparison": "senses.results",
     "Edit": "text.edits",
     "Encoder": "encoders.protocol",
     "EncoderInfo": "encoders.protocol",
     "Encoding": "encoders.protocol",
+    "Example": "senses.results",
     "MotjusteError": "errors",
     "Result": "substitute.results",
+    "SenseGroup": "senses.results",
+    "Senses": "senses.senses",
     "Suggester": "substitute.suggester",
     "Suggestion": "substitute.results",
     "TaggedVariant": "substitute.results",

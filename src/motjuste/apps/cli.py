@@ -11,6 +11,7 @@ from motjuste import __version__
 from motjuste.apps import (
     eval_command,
     index_commands,
+    sense_commands,
     serve_commands,
     study_commands,
     suggest_commands,
@@ -27,6 +28,8 @@ app = typer.Typer(
 app.command()(suggest_commands.suggest)
 app.command()(suggest_commands.rank)
 app.command()(suggest_commands.augment)
+app.command()(sense_commands.compare)
+app.command()(sense_commands.senses)
 app.command()(serve_commands.serve)
 app.command()(serve_commands.lsp)
 app.add_typer(index_commands.app, name="index")

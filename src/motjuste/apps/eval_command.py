@@ -18,12 +18,15 @@ if TYPE_CHECKING:
 
 def evaluate(
     context: typer.Context,
-    name: Annotated[Literal["swords", "semeval07", "coinco", "evalita"], Argument()],
+    name: Annotated[Literal["swords", "semeval07", "coinco", "evalita", "wic"], Argument()],
     data: Annotated[Path, Argument(help="SWORDS's file, or the others' folder.")],
     task: Annotated[
         Literal["generate", "rank"], Option(help="Suggest words, or order the gold's candidates.")
     ] = "generate",
-    split: Annotated[str | None, Option(help="Such as trial or test. Default: all.")] = None,
+    split: Annotated[str | None, Option(help="Default: all, or for wic test.")] = None,
+    tune_on: Annotated[
+        str | None, Option(help="For wic, the split on which to choose thresholds. Default: dev.")
+    ] = None,
     predictions: Annotated[Path | None, Option(help="Score this file, and run nothing.")] = None,
     output: Annotated[Path | None, Option(help="Write the run in the official format.")] = None,
     against: Annotated[Path | None, Option(help="Compare with these predictions, paired.")] = None,
@@ -39,6 +42,7 @@ def evaluate(
     device: shared.Device = "cpu",
     model: shared.Model = None,
     precision: shared.Precision = None,
+    prompt: shared.Prompt = None,
     nli: shared.Nli = None,
     context_weight: shared.ContextWeight = 0.7,
     pool: shared.Pool = 50,
@@ -51,6 +55,13 @@ def evaluate(
 
     if predictions and output:
         raise UsageError("--output writes a new run, and --predictions runs nothing. Give one.")
+    if name == "wic":
+        from motjuste.apps.wic_command import evaluate_wic
+
+        evaluate_wic(context.params)
+        return
+    if tune_on:
+        raise UsageError("--tune-on is for wic, which has thresholds to choose. Drop it.")
     benchmark = Benchmark.load(name, data, task, split)
     benchmark = benchmark.sample(sample, seed) if sample else benchmark
     other = benchmark.score(_read(benchmark, against)) if against else None

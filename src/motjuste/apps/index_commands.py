@@ -1,6 +1,7 @@
 """`index build`, `index info` and `index import`."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,6 +42,13 @@ def build(
     vocabulary: Annotated[Path | None, Option(help="Your own words, one a line.")] = None,
     samples: Samples = 16,
     max_samples: MaxSamples = None,
+    fallback: Annotated[
+        list[Path] | None,
+        Option(help="Text to use only for the words that the corpus is short of."),
+    ] = None,
+    rare_samples: Annotated[
+        int | None, Option(min=1, help="A smaller N for the words that the corpus is short of.")
+    ] = None,
     clusters: Annotated[int, Option(min=1, max=64, help="K: the vectors for each word.")] = 4,
     keep_layers: Annotated[
         bool, Option("--keep-layers", help="Cluster on every layer, as the paper does.")
@@ -59,13 +67,20 @@ def build(
 ) -> None:
     """Build an index from a corpus. If it is stopped, the same command resumes."""
     from motjuste.index.building import build_index, corpus_files
+    from motjuste.index.format import default_model
 
-    files = corpus_files(corpus)
+    spare = corpus_files(fallback or ())
+    files = [path for path in corpus_files(corpus) if path not in spare] + spare
+    if len(files) == len(spare):
+        raise UsageError("Every file of the corpus is a --fallback. Name some as the corpus alone.")
     if out.resolve() in (path.resolve() for path in files):
         raise UsageError(f"--out {out} is a file of the corpus. Choose another name.")
     sampling = make_sampling(lang, words, vocabulary, samples, max_samples, seed)
+    sampling = replace(
+        sampling, fallbacks=len(spare), rare_samples=rare_samples and min(rare_samples, samples)
+    )
     chosen = shared.parse_layers(layers)
-    encoder, jobs = bulk_encoder(model, engine, device, precision, jobs)
+    encoder, jobs = bulk_encoder(model or default_model(lang), engine, device, precision, jobs)
     with progress_bar() as progress:
         index = build_index(
             files,
@@ -146,12 +161,12 @@ def make_sampling(
 
 
 def bulk_encoder(
-    model: str | None, engine: str | None, device: str, precision: str | None, jobs: int | None
+    model: str, engine: str | None, device: str, precision: str | None, jobs: int | None
 ) -> tuple["Encoder", int]:
     """An encoder and how many jobs share it. On onnx, a core for each job beats sharing them."""
-    from motjuste.encoders.loading import DEFAULT_MODEL, load_encoder
+    from motjuste.encoders.loading import load_encoder
     from motjuste.encoders.protocol import FreezingEncoder
 
-    encoder = load_encoder(model or DEFAULT_MODEL, engine, device, precision, threads=1)
+    encoder = load_encoder(model, engine, device, precision, threads=1)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return encoder, jobs or ((cores or 1) if isinstance(encoder, FreezingEncoder) else 1)

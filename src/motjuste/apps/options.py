@@ -53,6 +53,13 @@ Rerank = Annotated[
 Nli = Annotated[
     str | None, Option(help="An NLI model with which concat reranks.", rich_help_panel=_MODEL)
 ]
+Prompt = Annotated[
+    str | None,
+    Option(
+        help='What the model reads around the text: quotes, said, document, or "Yours : [X]".',
+        rich_help_panel=_MODEL,
+    ),
+]
 ContextWeight = Annotated[
     float, Option("--lambda", help="The weight of the context in Eq. 2.", rich_help_panel=_PAPER)
 ]
@@ -66,7 +73,7 @@ Layers = Annotated[
 
 _LOAD_KEYWORDS = (
     *("lang", "index", "method", "rerank", "engine", "device", "model", "precision", "nli"),
-    *("style", "context_weight", "pool", "min_distance"),
+    *("style", "prompt", "context_weight", "pool", "min_distance"),
 )
 
 

@@ -47,6 +47,11 @@ def print_table(
     Console(width=None if sys.stdout.isatty() else 160).print(table)
 
 
+def marks(informal: bool, caution: str | None) -> str:
+    """What follows a suggested word in a list."""
+    return " (informal)" * informal + (f" ({caution})" if caution else "")
+
+
 def print_suggestions(result: dict[str, Any]) -> None:
     """A result, in its JSON shape, as a table."""
     suggestions, target = result["suggestions"], printable(result["target"])
@@ -57,7 +62,7 @@ def print_suggestions(result: dict[str, Any]) -> None:
     header = [target.replace("[", r"\["), "score", "in the sentence"]
     rows = [
         [
-            own["word"] + " (informal)" * ("informal" in own),
+            own["word"] + marks("informal" in own, own.get("caution")),
             f"{own['score']:.2f}",
             _preview(result["text"], own["edit"]),
         ]

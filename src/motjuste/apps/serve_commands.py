@@ -31,6 +31,7 @@ def serve(
     device: shared.Device = "cpu",
     model: shared.Model = None,
     precision: shared.Precision = None,
+    prompt: shared.Prompt = None,
 ) -> None:
     """Serve a writing page and an HTTP API."""
     require("serve", "The server", "fastapi", "uvicorn")
@@ -57,6 +58,7 @@ def lsp(
     device: shared.Device = "cpu",
     model: shared.Model = None,
     precision: shared.Precision = None,
+    prompt: shared.Prompt = None,
 ) -> None:
     """Offer substitutes as code actions: a language server on standard input and output."""
     require("lsp", "The language server", "pygls")

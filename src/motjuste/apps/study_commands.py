@@ -1,7 +1,8 @@
 """`study`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -10,6 +11,10 @@ from motjuste.apps import index_commands as building
 from motjuste.apps import options as shared
 from motjuste.apps.output import print_json, progress_bar
 from motjuste.errors import UsageError, require
+from motjuste.storage import cache_folder, check_writable
+
+if TYPE_CHECKING:
+    from motjuste.evaluation.report import Report
 
 app = typer.Typer(help="Run a paper's analyses, and write a report.", no_args_is_help=True)
 
@@ -47,11 +52,8 @@ def substitution(
     from motjuste.evaluation.studies.substitution import study_substitution
     from motjuste.index.building import corpus_files
     from motjuste.index.spill import spill_corpus
-    from motjuste.storage import cache_folder, check_writable
 
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"--out names the page, and {out} does not end in .html. Rename it.")
-    check_writable(out)
+    _check_page(out)
     benchmark = Benchmark.load("swords", data, "generate")
     benchmark = benchmark.sample(sample, seed) if sample else benchmark
     others = {path.name.split(".")[0]: read_predictions(path) for path in baseline or ()}
@@ -60,7 +62,9 @@ def substitution(
     _ = benchmark.swords_gold  # or if WordNet is missing
     files = corpus_files(corpus)
     sampling = building.make_sampling("en", words, None, samples, max_samples, seed)
-    encoder, jobs = building.bulk_encoder(model, engine, device, precision, jobs)
+    encoder, jobs = building.bulk_encoder(
+        model or default_model(lang), engine, device, precision, jobs
+    )
     chosen, way = (
         choose_layers(encoder.info, shared.parse_layers(layers)),
         choose_rerank(encoder, rerank),
@@ -91,6 +95,72 @@ def substitution(
         "seed": seed,
     }
     report = Report("Lexical substitution with decontextualised embeddings", setup, sections)
+    _deliver(report, out, work, as_json)
+
+
+@app.command()
+def senses(
+    data: Annotated[
+        list[Path], Argument(help="SemCor's folder, or *.data.xml files with their keys.")
+    ],
+    model: Annotated[
+        list[str] | None, Option(help="A hub model or a folder. Repeat it to compare several.")
+    ] = None,
+    out: Annotated[Path, Option(help="The page; JSON goes beside it.")] = Path("senses.html"),
+    work: Annotated[Path | None, Option(help="Where to cache the vectors.")] = None,
+    sample: Annotated[int | None, Option(min=1, help="Use only so many sentences.")] = None,
+    masked: Annotated[int, Option(min=0, help="How many words to encode masked.")] = 2000,
+    jobs: building.Jobs = None,
+    seed: shared.Seed = 0,
+    as_json: shared.Json = False,
+    lang: shared.Lang = None,
+    engine: shared.Engine = None,
+    device: shared.Device = "cpu",
+    precision: shared.Precision = None,
+) -> None:
+    """The analyses of Wang and Zhang (2022), for any encoders. If stopped, it resumes."""
+    require("research", "A study", "matplotlib", "sklearn")
+    from motjuste.datasets.tagged import read_tagged
+    from motjuste.encoders.hub import check_model
+    from motjuste.evaluation.report import Report
+    from motjuste.evaluation.studies.observing import Observed, Tagged, observe
+    from motjuste.evaluation.studies.senses import study_senses
+    from motjuste.index.format import default_model
+
+    _check_page(out)
+    names = list(dict.fromkeys(n for own in model or [default_model(lang)] for n in own.split(",")))
+    for name in names:
+        check_model(name)  # now, and not after the others have run
+    tagged = Tagged.drawn(read_tagged(data), sample, seed)
+    work = work or cache_folder() / "studies"
+    models: list[Observed] = []
+    with progress_bar() as progress:
+        for name in names:
+            encoder, own_jobs = building.bulk_encoder(name, engine, device, precision, jobs)
+            seen = observe(encoder, tagged, masked, work, own_jobs, progress)
+            clash = sum(Path(other).name == seen.name for other in names) > 1
+            models.append(replace(seen, name=name) if clash else seen)
+        sections = study_senses(tagged, models, progress)
+    setup: dict[str, str | int] = {
+        "encoders": ", ".join(names),
+        "precision": precision or "int8 on onnx, fp32 on torch",
+        "data": ", ".join(path.name for path in data),
+        "sentences": len({use.target.text for use in tagged.uses}),
+        "tagged words": len(tagged.uses),
+        "synsets": int(tagged.senses.max()) + 1,
+        "seed": seed,
+    }
+    report = Report("The sense-wise variance of contextualised embeddings", setup, sections)
+    _deliver(report, out, work, as_json)
+
+
+def _check_page(out: Path) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"--out names the page, and {out} does not end in .html. Rename it.")
+    check_writable(out)
+
+
+def _deliver(report: "Report", out: Path, work: Path, as_json: bool) -> None:
     report.save(out)
     if as_json:
         print_json(report.to_dict())

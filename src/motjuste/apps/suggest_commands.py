@@ -75,6 +75,7 @@ def suggest(
     device: shared.Device = "cpu",
     model: shared.Model = None,
     precision: shared.Precision = None,
+    prompt: shared.Prompt = None,
     nli: shared.Nli = None,
     context_weight: shared.ContextWeight = 0.7,
     pool: shared.Pool = 50,
@@ -108,6 +109,7 @@ def rank(
     device: shared.Device = "cpu",
     model: shared.Model = None,
     precision: shared.Precision = None,
+    prompt: shared.Prompt = None,
     nli: shared.Nli = None,
     layers: shared.Layers = None,
 ) -> None:
@@ -144,6 +146,7 @@ def augment(
     device: shared.Device = "cpu",
     model: shared.Model = None,
     precision: shared.Precision = None,
+    prompt: shared.Prompt = None,
 ) -> None:
     """Make variants of whole texts, or of tokens with tags."""
     options = {

@@ -5,50 +5,53 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from motjuste.datasets.spacing import detokenise
 from motjuste.errors import MotjusteError
 from motjuste.text.files import read_text
 from motjuste.text.spans import Span
 
-_SENTENCE = re.compile(r"<s snum=\d+>(.*?)</s>", re.DOTALL)
+_SENTENCE = re.compile(r"<s snum=[^>]+>(.*?)</s>", re.DOTALL)
 _TOKEN = re.compile(r"<(?:wf|punc)([^>]*)>([^<]*)</")
 _ATTRIBUTE = re.compile(r'(\w+)=("[^"]*"|\S+)')
-_JOINS_LEFT = re.compile(r"[.,;:!?)\]%]|''|n't|'\w*")
 
 
 @dataclass(frozen=True)
 class Token:
-    """A word or phrase, with SemCor's attributes: `pos`, `lemma`, `lexsn`, `pn` and others."""
+    """A word or phrase, with SemCor's attributes: `pos`, `lemma`, `lexsn`, `pn` and others.
+
+    `position` counts from 1, punctuation included.
+    """
 
     span: Span
+    position: int
     attributes: dict[str, str]
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """A sentence, spaced as it would be typed."""
+    """A sentence, spaced as it would be typed. `length` counts its punctuation too."""
 
+    document: str
     text: str
+    length: int
     tokens: list[Token]
 
 
-def read_semcor(folder: Path) -> Iterator[Sentence]:
-    """Every sentence of the `br-*` files under a folder."""
-    files = sorted(folder.rglob("br-*"))
+def read_semcor(path: Path) -> Iterator[Sentence]:
+    """Every sentence of one file, or of the `br-*` files under a folder."""
+    files = [path] if path.is_file() else sorted(path.rglob("br-*"))
     if not files:
-        raise MotjusteError(f"{folder} has no br-* files. Give SemCor's folder.")
-    for path in files:
-        for body in _SENTENCE.findall(read_text(path)):
-            yield _sentence(body)
+        raise MotjusteError(f"{path} has no br-* files. Give SemCor's folder.")
+    for file in files:
+        for body in _SENTENCE.findall(read_text(file)):
+            yield _sentence(file.name, _TOKEN.findall(body))
 
 
-def _sentence(body: str) -> Sentence:
-    text, tokens, opened = "", [], True
-    for attributes, word in _TOKEN.findall(body):
-        text += "" if opened or _JOINS_LEFT.fullmatch(word) else " "
-        opened = word in ("``", "(", "[", "$")
-        word = '"' if word in ("``", "''") else word.replace("_", " ")
-        if attributes:
-            values = {key: value.strip('"') for key, value in _ATTRIBUTE.findall(attributes)}
-            tokens.append(Token((len(text), len(text) + len(word)), values))
-        text += word
-    return Sentence(text, tokens)
+def _sentence(document: str, found: list[tuple[str, str]]) -> Sentence:
+    text, spans = detokenise(word for _, word in found)
+    tokens = [
+        Token(span, position, {key: value.strip('"') for key, value in _ATTRIBUTE.findall(given)})
+        for position, ((given, _), span) in enumerate(zip(found, spans, strict=True), 1)
+        if given
+    ]
+    return Sentence(document, text, len(found), tokens)

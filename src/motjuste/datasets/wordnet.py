@@ -101,14 +101,22 @@ class WordNet:
     @cached_property
     def counts(self) -> dict[tuple[str, SynsetId], int]:
         """How often each word is tagged with each synset in SemCor."""
+        return {
+            (key.partition("%")[0].replace("_", " "), synset): count
+            for key, synset, count in self._sense_index()
+        }
+
+    @cached_property
+    def sense_keys(self) -> dict[str, SynsetId]:
+        """The synset of each sense key, such as `bank%1:17:01::`."""
+        return {key: synset for key, synset, _ in self._sense_index()}
+
+    def _sense_index(self) -> Iterator[tuple[str, SynsetId, int]]:
         if not (self._folder / "index.sense").exists():
             raise MotjusteError("WordNet's index.sense is missing. Install wordnet-sense-index.")
-        counts = {}
         for key, offset, _, count in map(str.split, self._lines("index.sense")):
-            word, _, rest = key.partition("%")
-            synset = (_LETTERS["nvars"[int(rest[0]) - 1]], int(offset))
-            counts[word.replace("_", " "), synset] = int(count)
-        return counts
+            pos = _LETTERS["nvars"[int(key.partition("%")[2][0]) - 1]]
+            yield key, (pos, int(offset)), int(count)
 
     def _lines(self, name: str) -> list[str]:
         lines = (self._folder / name).read_text(encoding="utf-8").splitlines()

@@ -52,6 +52,12 @@ def _hub_file(model: str, name: str) -> Path | None:
         raise unavailable(model) from error
 
 
+def check_model(model: str) -> None:
+    """Refuse a name that is no model's, without fetching any weights."""
+    if model_file(split_stack(model)[0], "config.json") is None:
+        raise MotjusteError(f"{model!r} has no config.json, so it is no model. Check the name.")
+
+
 def split_stack(model: str) -> tuple[str, str]:
     """`facebook/bart-large#decoder` as its name and its stack, which may be empty."""
     name, mark, stack = model.rpartition("#")

@@ -1,10 +1,11 @@
 """Choosing an engine, and the layers to read from it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 
 from motjuste.encoders.protocol import Encoder, EncoderInfo, FreezingEncoder
 from motjuste.errors import UsageError, require
+from motjuste.storage import digest
 
 DEFAULT_MODEL = "sentence-transformers/all-mpnet-base-v2"
 
@@ -63,6 +64,11 @@ def choose_layers(info: EncoderInfo, asked: Iterable[int] | None = None) -> tupl
             "Choose one or more in that range."
         )
     return layers
+
+
+def encoder_identity(fingerprint: str, layers: Sequence[int]) -> str:
+    """What a probe's input depends on."""
+    return digest(fingerprint, list(layers))
 
 
 def choose_rerank(encoder: Encoder, asked: str | None) -> str:

@@ -15,15 +15,18 @@ from motjuste.encoders import hub
 from motjuste.encoders.onnx_model import MANIFEST, OnnxModel
 from motjuste.encoders.protocol import EncoderInfo, Encoding
 from motjuste.encoders.subwords import (
+    Subwords,
     check_length,
     covering,
     equal_length_batches,
+    mask_id_of,
     prepare,
     tokenize,
+    tokenize_masked,
 )
 from motjuste.errors import MotjusteError
 from motjuste.storage import cache_folder
-from motjuste.text.spans import Span
+from motjuste.text.spans import Span, Target
 
 FAMILY = ("bert", "camembert", "electra", "mpnet", "roberta", "xlm-roberta")
 _CONVERSION = 1  # raise it when the converted files change, so that old ones are passed over
@@ -52,7 +55,7 @@ class OnnxEncoder:
 
             convert(config, weights, self._tokenizer, precision, folder)
         self._model = OnnxModel(folder, threads)
-        self.precision = precision
+        self.precision, self.mask_id = precision, mask_id_of(self._tokenizer)
         # One pass serves every target of a sentence, and the expression around each.
         self._frozen = lru_cache(_SENTENCES_KEPT)(partial(_Frozen, self._model, self._tokenizer))
         shape = self._model.architecture
@@ -66,14 +69,21 @@ class OnnxEncoder:
 
     def encode(self, texts: Sequence[str], layers: Sequence[int]) -> list[Encoding]:
         """See `Encoder`."""
-        tokenized = [tokenize(self._tokenizer, text) for text in texts]
+        return self._encoded([tokenize(self._tokenizer, text) for text in texts], layers)
+
+    def encode_masked(self, targets: Sequence[Target], layers: Sequence[int]) -> list[Encoding]:
+        """See `MaskingEncoder`."""
+        masked = [tokenize_masked(self._tokenizer, target, self.mask_id) for target in targets]
+        return self._encoded(masked, layers)
+
+    def _encoded(self, tokenized: Sequence[Subwords], layers: Sequence[int]) -> list[Encoding]:
         encodings = {}
         for batch in equal_length_batches([len(text.ids) for text in tokenized], _BATCH_TOKENS):
             ids = np.stack([tokenized[i].ids for i in batch])
             states, _ = _whole_pass(self._model, ids, layers)
             for i, rows in zip(batch, states, strict=True):
                 encodings[i] = Encoding(tokenized[i].offsets, rows)
-        return [encodings[i] for i in range(len(texts))]
+        return [encodings[i] for i in range(len(tokenized))]
 
     def freeze(self, text: str, layers: Sequence[int]) -> "_Frozen":
         """See `FreezingEncoder`."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from motjuste.arrays import Array
-from motjuste.text.spans import Span
+from motjuste.text.spans import Span, Target
 
 
 @dataclass(frozen=True)
@@ -63,3 +63,15 @@ class FreezingEncoder(Encoder, Protocol):
 
     def freeze(self, text: str, layers: Sequence[int]) -> FrozenContext:
         """Encode `text`, and keep what `swap` needs."""
+
+
+@runtime_checkable
+class MaskingEncoder(Encoder, Protocol):
+    """An encoder that can put its mask token in a word's place, if `mask_id` is not None."""
+
+    @property
+    def mask_id(self) -> int | None:
+        """The mask token's number."""
+
+    def encode_masked(self, targets: Sequence[Target], layers: Sequence[int]) -> list[Encoding]:
+        """Encode each target's text with one mask token, at the target's span, for its subwords."""

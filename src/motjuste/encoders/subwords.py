@@ -10,10 +10,13 @@ import numpy as np
 from motjuste.arrays import Array
 from motjuste.encoders.protocol import Encoding
 from motjuste.errors import UsageError
-from motjuste.text.spans import Span
+from motjuste.text.spans import Span, Target
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
+
+POOLINGS = ("mean", "first", "last")
+_POOLED = {"mean": slice(None), "first": slice(1), "last": slice(-1, None)}
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,22 @@ def tokenize(tokenizer: "Tokenizer", text: str) -> Subwords:
     offsets = np.array(encoded.offsets, np.int64).reshape(-1, 2)
     offsets[np.array(encoded.special_tokens_mask, bool)] = 0
     return Subwords(np.array(encoded.ids, np.int64), offsets)
+
+
+def mask_id_of(tokenizer: "Tokenizer") -> int | None:
+    """The number of the mask token, if the model has one."""
+    added = tokenizer.get_added_tokens_decoder()
+    return next((n for n, token in added.items() if token.content in ("[MASK]", "<mask>")), None)
+
+
+def tokenize_masked(tokenizer: "Tokenizer", target: Target, mask_id: int | None) -> Subwords:
+    """Tokenise, with one mask token in place of the target's subwords."""
+    if mask_id is None:
+        raise UsageError("The model has no mask token. Choose a masked language model.")
+    whole = tokenize(tokenizer, target.text)
+    own = covering(whole.offsets, target.span)
+    whole.ids[own[:1]], whole.offsets[own[:1]] = mask_id, target.span
+    return Subwords(np.delete(whole.ids, own[1:]), np.delete(whole.offsets, own[1:], axis=0))
 
 
 def prepare(tokenizer: "Tokenizer") -> "Tokenizer":
@@ -49,12 +68,12 @@ def covering(offsets: Array, span: Span) -> Array:
     return np.flatnonzero((starts < span[1]) & (ends > span[0]) & (ends > starts))
 
 
-def word_vector(encoding: Encoding, span: Span) -> Array:
-    """f^l(x, c) at each layer: the mean of the word's subword vectors. (layers, width)
+def word_vector(encoding: Encoding, span: Span, pooling: str = "mean") -> Array:
+    """f^l(x, c) at each layer: the mean of the word's subwords, or its first or last one.
 
-    Zero for characters that the tokenizer drops.
+    Returns (layers, width): zero for characters that the tokenizer drops.
     """
-    states = encoding.states[covering(encoding.offsets, span)]
+    states = encoding.states[covering(encoding.offsets, span)[_POOLED[pooling]]]
     vector: Array = states.sum(axis=0) / np.float32(max(len(states), 1))
     return vector
 

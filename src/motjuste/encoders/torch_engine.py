@@ -10,8 +10,17 @@ from tokenizers import Tokenizer
 
 from motjuste.encoders import hub
 from motjuste.encoders.protocol import EncoderInfo, Encoding
-from motjuste.encoders.subwords import check_length, equal_length_batches, prepare, tokenize
+from motjuste.encoders.subwords import (
+    Subwords,
+    check_length,
+    equal_length_batches,
+    mask_id_of,
+    prepare,
+    tokenize,
+    tokenize_masked,
+)
 from motjuste.errors import MotjusteError, UsageError
+from motjuste.text.spans import Target
 
 _STACKS = {"encoder": ("encoder",), "decoder": ("decoder",), "both": ("encoder", "decoder")}
 _BATCH_TOKENS = 2048
@@ -19,8 +28,7 @@ _BATCH_TOKENS = 2048
 
 def load_pretrained(auto_class: Any, model: str, device: str, **options: Any) -> tuple[Any, Any]:
     """A model in evaluation mode and its tokenizer, from the cache if they are there."""
-    if hub.model_file(model, "config.json") is None:
-        raise MotjusteError(f"{model!r} has no config.json, so it is no model. Check the name.")
+    hub.check_model(model)
     try:
         torch.empty(0, device=device)
     except (RuntimeError, AssertionError) as error:
@@ -91,6 +99,7 @@ class TorchEncoder:
         self._network, self._stacks = network, stacks
         # A private copy, which no call through `transformers` reconfigures.
         self._tokenizer = prepare(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()))
+        self.mask_id = mask_id_of(self._tokenizer)
         digest = hub.fingerprint(
             weight[0].detach().cpu().numpy()
             for key, weight in self._network.named_parameters()
@@ -113,7 +122,14 @@ class TorchEncoder:
 
     def encode(self, texts: Sequence[str], layers: Sequence[int]) -> list[Encoding]:
         """See `Encoder`."""
-        tokenized = [tokenize(self._tokenizer, text) for text in texts]
+        return self._encoded([tokenize(self._tokenizer, text) for text in texts], layers)
+
+    def encode_masked(self, targets: Sequence[Target], layers: Sequence[int]) -> list[Encoding]:
+        """See `MaskingEncoder`."""
+        masked = [tokenize_masked(self._tokenizer, target, self.mask_id) for target in targets]
+        return self._encoded(masked, layers)
+
+    def _encoded(self, tokenized: Sequence[Subwords], layers: Sequence[int]) -> list[Encoding]:
         encodings = {}
         for batch in equal_length_batches([len(text.ids) for text in tokenized], _BATCH_TOKENS):
             ids = torch.from_numpy(np.stack([tokenized[i].ids for i in batch]))
@@ -122,7 +138,7 @@ class TorchEncoder:
             states = torch.stack([hidden[layer] for layer in layers], dim=2).cpu().numpy()
             for i, rows in zip(batch, states, strict=True):
                 encodings[i] = Encoding(tokenized[i].offsets, rows)
-        return [encodings[i] for i in range(len(texts))]
+        return [encodings[i] for i in range(len(tokenized))]
 
     @torch.inference_mode()
     def _states(self, ids: torch.Tensor) -> list[torch.Tensor]:

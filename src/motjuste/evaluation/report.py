@@ -3,9 +3,11 @@
 import base64
 import io
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from html import escape
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -22,23 +24,24 @@ div { overflow-x: auto } img { max-width: 100% }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .9rem; text-align: right; border-bottom: 1px solid #e4e7eb }
 th { border-bottom: 2px solid #9aa5b1 } tr > :first-child { text-align: left; padding-left: 0 }
+.words { text-align: left }
 """
 
 
 @dataclass(frozen=True)
 class Plot:
-    """Lines over shared x values. `levels` are drawn as dashed horizontals."""
+    """Lines over shared x values, numbers or names. `levels` are drawn as dashed horizontals."""
 
     x_label: str
     y_label: str
-    x: Sequence[float]
-    lines: Mapping[str, Sequence[float]]
+    x: Sequence[float] | Sequence[str]
+    lines: Mapping[str, Sequence[float | None]]
     levels: Mapping[str, float]
 
 
 @dataclass(frozen=True)
 class Section:
-    """One analysis: how it was done, its table, and its plots."""
+    """One analysis: how it was done, its table with so many decimal `digits`, and its plots."""
 
     key: str
     title: str
@@ -46,6 +49,7 @@ class Section:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     plots: Sequence[Plot] = ()
+    digits: int = 1
 
 
 @dataclass(frozen=True)
@@ -88,11 +92,12 @@ def draw(plot: Plot) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    with rc_context({"svg.hashsalt": "motjuste", "font.size": 10}):
+    with rc_context({"svg.hashsalt": "motjuste", "font.size": 10, "text.parse_math": False}):
         figure = Figure(figsize=(6.4, 3.1), layout="constrained")
         axes = figure.subplots()
         for name, values in plot.lines.items():
-            axes.plot(plot.x, values, marker="o", markersize=4, label=name)
+            points = [math.nan if value is None else value for value in values]
+            axes.plot(plot.x[: len(points)], points, marker="o", markersize=4, label=name)
         for name, level in plot.levels.items():
             axes.axhline(level, linestyle="--", linewidth=1, color="#52606d", label=name)
         axes.set(xlabel=plot.x_label, ylabel=plot.y_label)
@@ -100,23 +105,30 @@ def draw(plot: Plot) -> bytes:
             axes.set_xticks(plot.x)
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", color="#e4e7eb")
-        axes.legend(frameon=False)
+        figure.legend(frameon=False, loc="outside upper center", ncols=3)
         image = io.BytesIO()
         figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
     return image.getvalue()
 
 
-def _cell(value: Cell) -> str:
-    if isinstance(value, str):
-        return escape(value)
-    return "–" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.1f}"
+def _cell(value: Cell, digits: int = 1) -> str:
+    if isinstance(value, float):
+        return f"{value:.{digits}f}"
+    return "–" if value is None else f"{value:,}" if isinstance(value, int) else escape(value)
 
 
 def _section(section: Section) -> str:
-    header = "".join(f"<th>{escape(name)}</th>" for name in section.header)
-    rows = "".join(
-        f"<tr>{''.join(f'<td>{_cell(c)}</td>' for c in row)}</tr>" for row in section.rows
-    )
+    words = [any(isinstance(c, str) for c in column) for column in zip(*section.rows, strict=True)]
+
+    def line(tag: str, cells: Sequence[Cell]) -> str:
+        return "<tr>{}</tr>".format(
+            "".join(
+                f"<{tag}{' class=words' * left}>{_cell(cell, section.digits)}</{tag}>"
+                for cell, left in zip_longest(cells, words, fillvalue=False)
+            )
+        )
+
+    rows = line("th", section.header) + "".join(line("td", row) for row in section.rows)
     images = "".join(
         f'<p><img alt="{escape(f"{plot.y_label} by {plot.x_label}")}" '
         f'src="data:image/svg+xml;base64,{base64.b64encode(draw(plot)).decode()}"></p>'
@@ -124,5 +136,5 @@ def _section(section: Section) -> str:
     )
     return (
         f"<h2>{escape(section.title)}</h2><p>{escape(section.method)}</p>"
-        f"<div><table><tr>{header}</tr>{rows}</table></div>{images}"
+        f"<div><table>{rows}</table></div>{images}"
     )

@@ -105,6 +105,8 @@ def build_index(
         settings={
             "corpus": [path.name for path in files],
             "samples": sampling.samples,
+            **({"fallbacks": sampling.fallbacks} if sampling.fallbacks else {}),
+            **({"rare_samples": sampling.rare_samples} if sampling.rare_samples else {}),
             "max_samples": sampling.max_samples,
             "occurrences": int(spill.counts.sum()),
             "words_short_of_samples": int(np.isin(spill.counts, range(1, sampling.samples)).sum()),

@@ -110,3 +110,13 @@ def shipped_index(lang: str) -> Path:
             "Make one with `motjuste index build`, and pass it as --index."
         )
     return SHIPPED / f"{lang}.index"
+
+
+def default_model(lang: str | None) -> str:
+    """The model of the index that ships for a language."""
+    if lang not in (None, *shipped_languages()):
+        raise UsageError(
+            f"No model is the default for the language {lang!r}. Name one that knows it, such as "
+            "--model google-bert/bert-base-multilingual-cased."
+        )
+    return load_index(shipped_index(lang or "en")).model

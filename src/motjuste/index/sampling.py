@@ -26,7 +26,11 @@ _CHUNK = 10_000
 
 @dataclass(frozen=True)
 class Sampling:
-    """What to sample. `vocabulary` is the user's own list, in place of the commonest `words`."""
+    """What to sample. `vocabulary` is the user's own list, in place of the commonest `words`.
+
+    The last `fallbacks` files serve only the words that the others have fewer than `samples` of.
+    Such rare words get `rare_samples`, if that is given.
+    """
 
     lang: str = "en"
     words: int = 30_000
@@ -34,6 +38,8 @@ class Sampling:
     samples: int = 16
     max_samples: int = 64
     seed: int = 0
+    fallbacks: int = 0
+    rare_samples: int | None = None
 
 
 @dataclass(frozen=True)
@@ -62,21 +68,33 @@ def draw_sample(files: Sequence[Path], settings: Sampling, progress: Progress) -
     """Sample a corpus. Words that it lacks are left out."""
     rng = np.random.default_rng(settings.seed)
     words, counts = _count(files, settings, progress)
+    counts, wanted = _quotas(counts, settings)
     pool = _draw_pool(files, words, counts, settings, rng, progress)
-    chosen = _cover(pool, counts.shape, settings.samples, progress)
-    return _harvest(pool, rng.permutation(chosen), words, settings, rng)
+    chosen = _cover(pool, counts > 0, wanted, settings, progress)
+    return _harvest(pool, rng.permutation(chosen), words, counts > 0, settings, rng)
+
+
+def _quotas(counts: Array, settings: Sampling) -> tuple[Array, Array]:
+    """The counts without what the fallbacks are not needed for, and each word's own N."""
+    main = len(counts) - bool(settings.fallbacks)
+    own = counts[:main].sum(axis=0)
+    wanted = np.where(
+        own < settings.samples, settings.rare_samples or settings.samples, settings.samples
+    )
+    return np.concatenate([counts[:main], counts[main:] * (own < wanted)]), wanted
 
 
 def _chunks(
-    files: Sequence[Path], stage: str, progress: Progress
+    files: Sequence[Path], fallbacks: int, stage: str, progress: Progress
 ) -> Iterator[tuple[int, list[str]]]:
-    """Runs of sentences, each with its source's number."""
+    """Runs of sentences, each with its source's number. The fallbacks are one last source."""
+    main = len(files) - fallbacks
     sizes = [path.stat().st_size for path in files]
     for number, path in enumerate(files):
         progress(stage, sum(sizes[:number]), sum(sizes))
         sentences = read_sentences(path)
         while chunk := list(islice(sentences, _CHUNK)):
-            yield number % _MAX_SOURCES, chunk
+            yield number % _MAX_SOURCES if number < main else min(main, _MAX_SOURCES), chunk
     progress(stage, sum(sizes), sum(sizes))
 
 
@@ -87,8 +105,9 @@ def _count(
     pattern = word_pattern(settings.lang)
     listed = set(settings.vocabulary or ())
     room = max(4 * settings.words, len(listed), 100_000)
-    counters: list[Counter[str]] = [Counter() for _ in files[:_MAX_SOURCES]]
-    for source, chunk in _chunks(files, "Counting words", progress):
+    sources = min(len(files) - settings.fallbacks, _MAX_SOURCES) + bool(settings.fallbacks)
+    counters: list[Counter[str]] = [Counter() for _ in range(sources)]
+    for source, chunk in _chunks(files, settings.fallbacks, "Counting words", progress):
         found = Counter(pattern.findall("\n".join(chunk)))
         wanted = listed.__contains__ if listed else is_plain_word
         counters[source].update({word: n for word, n in found.items() if wanted(word)})
@@ -119,9 +138,10 @@ def _draw_pool(
     chances = settings.samples * (
         _POOL_PER_SAMPLE / counts.sum(axis=0) + share / np.maximum(counts, 1)
     )
+    chances[counts == 0] = 0
     kept: dict[str, None] = {}
     sources, costs, bounds, flat = array("i"), array("f"), array("q", [0]), array("i")
-    for source, chunk in _chunks(files, "Drawing sentences", progress):
+    for source, chunk in _chunks(files, settings.fallbacks, "Drawing sentences", progress):
         chance = chances[source].tolist().__getitem__
         for sentence, draw in zip(chunk, rng.random(len(chunk)).tolist(), strict=True):
             tokens = pattern.findall(sentence)
@@ -136,15 +156,22 @@ def _draw_pool(
     return _Pool(list(kept), *(np.asarray(column) for column in (sources, costs, bounds, flat)))
 
 
-def _cover(pool: _Pool, shape: tuple[int, ...], samples: int, progress: Progress) -> list[int]:
-    """Pick sentences by words still short of `samples` per token, under a falling threshold.
+def _cover(
+    pool: _Pool, serves: Array, samples: Array, settings: Sampling, progress: Progress
+) -> list[int]:
+    """Pick sentences by words still short of their `samples` per token, under a falling threshold.
 
     No source gives more than half of a word's sample while the others can make up the rest.
     """
+    shape = serves.shape  # (sources, words)
     cells = (pool.sources[pool.owners()] * shape[1] + pool.words).astype(np.int32)
-    available = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    available = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape) * serves
     totals = available.sum(axis=0)
     room = np.maximum(-(-samples // 2), samples - (totals - available))  # (sources, words)
+    if settings.fallbacks:
+        room[:-1] = np.maximum(room[:-1], samples - (totals - available[-1] - available[:-1]))
+        room[-1] = samples - (totals - available[-1])
+    room *= serves
     short = np.minimum(samples, totals)
     wanted = int(short.sum())
     # Common words fill up from sentences picked for rare ones, so they count for little.
@@ -171,7 +198,12 @@ def _cover(pool: _Pool, shape: tuple[int, ...], samples: int, progress: Progress
 
 
 def _harvest(
-    pool: _Pool, chosen: Array, words: list[str], settings: Sampling, rng: np.random.Generator
+    pool: _Pool,
+    chosen: Array,
+    words: list[str],
+    serves: Array,
+    settings: Sampling,
+    rng: np.random.Generator,
 ) -> Sample:
     """Keep up to `max_samples` occurrences of each word: those beyond N cost no encoding."""
     pattern = word_pattern(settings.lang)
@@ -180,8 +212,9 @@ def _harvest(
     rows = array("i")
     for number, sentence in enumerate(sentences):
         spans = {match.group(): match.span() for match in pattern.finditer(sentence)}
+        served = serves[pool.sources[chosen[number]]]
         for word, span in spans.items():
-            if word in numbers:
+            if word in numbers and served[numbers[word]]:
                 rows.extend((number, numbers[word], *span))
     found = rng.permutation(np.asarray(rows).reshape(-1, 4))
     found = found[np.argsort(found[:, 1], kind="stable")]

@@ -1,7 +1,7 @@
 """What the rest of the package needs from a language."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Protocol
 
@@ -118,6 +118,71 @@ class Grammar(Language, Protocol):
 
     def respell(self, words: str, spelling: str) -> str:
         """Words from the lexicon, in a spelling."""
+
+
+Evidence = Mapping[str, float]
+"""A probe's log-probability for each feature of a word, such as "gender=f"."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """A word in the form that a place calls for, with the edit that makes its neighbours agree.
+
+    `span` is where the word is after the edit. `doubts` are log-odds against it, by reason, and
+    `caution` tells the user what the edit could not repair.
+    """
+
+    word: str
+    lemma: str
+    edit: Edit
+    span: Span
+    zipf: float = 0.0
+    doubts: Mapping[str, float] = field(default_factory=dict)
+    caution: str | None = None
+    informal: bool = False
+    offensive: bool = False
+
+
+class Place(Protocol):
+    """A target, read as one form of one lemma."""
+
+    @property
+    def own(self) -> Option:
+        """The target as it stands."""
+
+    @property
+    def forms(self) -> Sequence[str]:
+        """Every form of its lemma."""
+
+    @property
+    def bare(self) -> Target:
+        """The target in its text, without the words before it that agree with it."""
+
+    def option(self, word: str, evidence: Callable[[], Evidence]) -> Option | None:
+        """A form of some lemma as it would go there, unless it cannot."""
+
+    def any_option(self, words: str, inflect: bool = True) -> Option:
+        """A user's own word or phrase, inflected as far as the lexicon knows how."""
+
+
+class Morphology(Language, Protocol):
+    """A language with forms and rules of agreement, but no thesaurus and no ranker."""
+
+    def place(self, target: Target, evidence: Evidence, pos: str | None) -> Place:
+        """Read a target, as `pos` if that is given."""
+
+    def why_none(self, target: Target, evidence: Evidence) -> str | None:
+        """Why a target has no substitutes, if it is a name or a function word."""
+
+
+@cache
+def load_morphology(lang: str) -> Morphology | None:
+    """A language's morphology, if the package has that and no `Grammar`."""
+    if lang == "it":
+        from motjuste.languages.italian.morphology import Italian
+
+        return Italian()
+    return None
 
 
 @cache

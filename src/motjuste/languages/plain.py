@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from motjuste.languages.language import Language, load_grammar
+from motjuste.languages.language import Language, load_grammar, load_morphology
 from motjuste.languages.tags import Tag
 from motjuste.languages.words import is_plain_word, prose_words
 from motjuste.text.edits import Edit
@@ -40,4 +40,4 @@ class Plain:
 
 def load_language(lang: str) -> Language:
     """The most that the package knows of a language."""
-    return load_grammar(lang) or Plain(lang)
+    return load_grammar(lang) or load_morphology(lang) or Plain(lang)

@@ -6,12 +6,13 @@ from typing import Any
 import regex
 
 from motjuste.text.markup import NOT_PROSE, blank_out
-from motjuste.text.spans import MAX_TARGET, Span
+from motjuste.text.spans import MAX_TARGET, Span, Target
 
 # Contractions, compounds and addresses stay whole, so "don" is not found in "don't".
 _JOINED = regex.compile(r"\w+(?:['’./@-]\w+)*")
 # Where articles elide, the apostrophe ends a word: "l'", "acqua".
 _ELIDED = regex.compile(r"\w+(?:[./@-]\w+)*['’]?")
+_ELIDED_BEFORE = regex.compile(r"\p{L}+['’](?=[\p{L}\p{M}]+$)")
 _TYPED = regex.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _LETTERS = regex.compile(r"[\p{Ll}\p{Lo}\p{Lm}\p{M}]+")
 
@@ -19,6 +20,12 @@ _LETTERS = regex.compile(r"[\p{Ll}\p{Lo}\p{Lm}\p{M}]+")
 def word_pattern(lang: str) -> Any:
     """The compiled pattern of one word in a language."""
     return _ELIDED if lang in ("it", "fr", "ca") else _JOINED
+
+
+def without_elided(target: Target, lang: str) -> Target:
+    """The word itself, where a click or a selection took in "l'" with "l'acqua"."""
+    match = _ELIDED_BEFORE.match(target.word) if word_pattern(lang) is _ELIDED else None
+    return Target(target.text, target.start + match.end(), target.end) if match else target
 
 
 def is_plain_word(word: str) -> bool:

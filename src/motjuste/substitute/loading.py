@@ -7,10 +7,11 @@ from typing import cast
 
 from motjuste.encoders.loading import choose_rerank, load_encoder
 from motjuste.encoders.masked import Corruption
+from motjuste.encoders.prompting import with_prompt
 from motjuste.encoders.protocol import Encoder
 from motjuste.errors import UsageError, require
 from motjuste.index.format import Index, load_index, shipped_index
-from motjuste.languages.language import load_grammar
+from motjuste.languages.language import load_grammar, load_morphology
 from motjuste.substitute.checks import check_choice, check_range
 from motjuste.substitute.method import Method
 from motjuste.substitute.paper import PaperMethod, PaperSettings
@@ -19,6 +20,7 @@ BASELINES = ("kept", "masked", "dropout", "concat")
 METHODS = ("fluent", "paper", *BASELINES)
 RERANKS = ("frozen", "exact", "none")
 BASELINE_MODEL = "google-bert/bert-base-uncased"
+MULTILINGUAL_BASELINE_MODEL = "google-bert/bert-base-multilingual-cased"
 MAX_POOL = 5000
 
 
@@ -36,6 +38,7 @@ class Options:
     model: str | None
     precision: str | None
     nli: str | None
+    prompt: str | None
     paper: PaperSettings
 
 
@@ -59,8 +62,8 @@ def load_method(options: Options) -> tuple[Method, str]:
         raise UsageError(
             f"The index is for the language {index.lang!r}, not {options.lang!r}. Drop --lang."
         )
-    grammar = load_grammar(index.lang)
-    name = options.method or ("fluent" if grammar else "paper")
+    grammar, morphology = load_grammar(index.lang), load_morphology(index.lang)
+    name = options.method or ("fluent" if grammar or morphology else "paper")
     if name == "fluent" and options.paper != PaperSettings():
         raise UsageError(
             "Lambda, the pool, the layers and the edit distance belong to the paper's method. "
@@ -69,6 +72,10 @@ def load_method(options: Options) -> tuple[Method, str]:
     encoder, rerank = _encoder(options, index)
     if name == "paper":
         return PaperMethod(encoder, index, rerank, options.paper), index.lang
+    if morphology:
+        from motjuste.substitute.inflecting import InflectingMethod
+
+        return InflectingMethod(encoder, index, morphology, rerank), index.lang
     if grammar is None:
         raise UsageError(f"`fluent` has no grammar for {index.lang!r}. Use --method paper.")
     from motjuste.substitute.fluent.method import FluentMethod
@@ -84,22 +91,23 @@ def _encoder(options: Options, index: Index) -> tuple[Encoder, str]:
     # Another model can still rank beside the shipped index, which it then leaves unused.
     if options.index or not (options.encoder or options.model):
         index.check_encoder(encoder.info)
-    return encoder, choose_rerank(encoder, options.rerank)
+    return with_prompt(encoder, options.prompt), choose_rerank(encoder, options.rerank)
 
 
 def _baseline(options: Options) -> Method:
     wrong = options.engine == "onnx" or options.rerank == "frozen" or options.precision == "int8"
-    if wrong or options.index or options.encoder:
+    if wrong or options.index or options.encoder or options.prompt:
         raise UsageError(
             f"`{options.method}` runs a masked --model on the torch engine, in fp32, with no "
-            "index, and with --rerank exact or none. Drop the options that say otherwise."
+            "index or prompt, and with --rerank exact or none. Drop the options that say otherwise."
         )
     require("torch", f"The method `{options.method}`", "torch", "transformers")
     from motjuste.encoders.torch_masked import TorchEntailmentModel, TorchMaskedModel
     from motjuste.substitute.baselines import Baseline
 
+    default = BASELINE_MODEL if options.lang in (None, "en") else MULTILINGUAL_BASELINE_MODEL
     return Baseline(
-        TorchMaskedModel(options.model or BASELINE_MODEL, options.device),
+        TorchMaskedModel(options.model or default, options.device),
         cast(Corruption, options.method),
         rerank=options.rerank != "none",
         pool=options.paper.pool,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from motjuste.languages.tags import Tag
+from motjuste.text.edits import Edit
 from motjuste.text.spans import Span, Target
 
 
@@ -27,7 +28,7 @@ class Scored:
     """A word in the form that goes in the sentence, before its letter case is set.
 
     Where the edit is more than the word for the target, `text` goes in place of `span`. `tag` is
-    the form that the target was read in.
+    the form that the target was read in. A method may give the whole `edit` instead.
     """
 
     word: str
@@ -38,6 +39,8 @@ class Scored:
     text: str | None = None
     tag: Tag | None = None
     informal: bool = False
+    edit: Edit | None = None
+    caution: str | None = None
 
 
 @dataclass(frozen=True)

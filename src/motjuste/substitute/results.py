@@ -12,6 +12,7 @@ class Suggestion:
     """A word for the target's place, and the edit that puts it there.
 
     `explanation`, if asked for, maps each kind of evidence to what it added to the score.
+    `caution` names what the edit may leave out of agreement.
     """
 
     word: str
@@ -20,6 +21,7 @@ class Suggestion:
     edit: Edit
     explanation: Mapping[str, float] | None = field(default=None, hash=False)
     informal: bool = False
+    caution: str | None = None
 
 
 @dataclass(frozen=True)

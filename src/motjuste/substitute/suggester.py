@@ -10,6 +10,7 @@ from motjuste.encoders.protocol import Encoder
 from motjuste.errors import UsageError
 from motjuste.languages.plain import load_language
 from motjuste.languages.tags import PARTS_OF_SPEECH
+from motjuste.languages.words import without_elided
 from motjuste.substitute import augment as augmenting
 from motjuste.substitute.checks import check_choice, check_range, checked_candidates, checked_words
 from motjuste.substitute.loading import Options, load_method
@@ -48,6 +49,7 @@ class Suggester:
         precision: str | None = None,
         style: str | os.PathLike[str] | None = None,
         nli: str | None = None,
+        prompt: str | None = None,
         context_weight: float = 0.7,
         pool: int = 50,
         min_distance: float = 0.5,
@@ -58,7 +60,7 @@ class Suggester:
         Args:
             lang: The language: by default the index's own, or "en".
             index: An index file, in place of the one that ships for `lang`.
-            method: "fluent" (the default where the language has a grammar), "paper", or a
+            method: "fluent" (the default in English and Italian), "paper", or a
                 baseline: "kept", "masked", "dropout" or "concat".
             rerank: "frozen" (the default on onnx), "exact" (on torch) or "none".
             engine: "onnx", or "torch", the default for a GPU and for the baselines.
@@ -68,6 +70,8 @@ class Suggester:
             precision: "int8" (the default on onnx) or "fp32".
             style: A house style file: words to avoid, and terms never to replace.
             nli: An NLI model, with which "concat" reranks.
+            prompt: What the encoder reads around each text: "quotes", "said", "document", or
+                your own, as "Note : [X]".
             context_weight: The paper's lambda.
             pool: The paper's M: how many words are reranked.
             min_distance: The paper's threshold on the normalised edit distance.
@@ -76,10 +80,9 @@ class Suggester:
         house = Style() if style is None else read_style(Path(style))
         chosen = None if layers is None else tuple(layers)
         paper = PaperSettings(context_weight, pool, min_distance, chosen)
+        running = (engine, device, encoder, model, precision)
         loaded, lang = load_method(
-            Options(
-                lang, index, method, rerank, engine, device, encoder, model, precision, nli, paper
-            )
+            Options(lang, index, method, rerank, *running, nli, prompt, paper)
         )
         return cls(loaded, lang, house)
 
@@ -117,7 +120,7 @@ class Suggester:
             min_score: Give nothing that scores less.
             explain: Fill in each suggestion's `explanation`.
         """
-        target = find_target(text, span, word, nth)
+        target = without_elided(find_target(text, span, word, nth), self.lang)
         check_range("n", n, 1, MAX_SUGGESTIONS, whole=True)
         check_choice("The part of speech", pos, PARTS_OF_SPEECH)
         floor = -math.inf if min_score is None else min_score
@@ -157,7 +160,7 @@ class Suggester:
 
         Each `word` is the candidate as you gave it; its `edit` has it in the form that fits.
         """
-        target = find_target(text, span, word, nth)
+        target = without_elided(find_target(text, span, word, nth), self.lang)
         check_choice("The part of speech", pos, PARTS_OF_SPEECH)
         given = checked_candidates(candidates)
         request = Request(len(given), pos, explain=explain)
@@ -232,7 +235,7 @@ class Suggester:
             found = self.suggest(
                 target.text, augmenting.CHOICES, span=target.span, min_score=min_score
             )
-            return [] if found.note else found.suggestions
+            return [] if found.note else [own for own in found.suggestions if not own.caution]
 
         def vary(text: str, spans: Iterable[Span]) -> list[Variant]:
             check_text(text)
@@ -250,9 +253,10 @@ class Suggester:
             word=given or word,
             lemma=scored.lemma or self._language.lemma(scored.word),
             score=scored.score,
-            edit=self._language.edit(place, text, scored.tag),
+            edit=scored.edit or self._language.edit(place, text, scored.tag),
             explanation=scored.explanation,
             informal=scored.informal,
+            caution=scored.caution,
         )
 
 

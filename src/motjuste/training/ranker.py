@@ -10,6 +10,7 @@ import numpy as np
 from motjuste.arrays import Array
 from motjuste.datasets.semeval import read_semeval
 from motjuste.datasets.swords import read_swords
+from motjuste.encoders.loading import encoder_identity
 from motjuste.encoders.protocol import Encoder
 from motjuste.index.format import Index
 from motjuste.languages.language import Grammar
@@ -25,7 +26,6 @@ from motjuste.substitute.fluent.context import (
 )
 from motjuste.substitute.fluent.features import as_matrix, pool_features
 from motjuste.substitute.fluent.memory import Memory
-from motjuste.substitute.fluent.method import encoder_identity
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Ranker
 from motjuste.substitute.fluent.scorers import SHORTLIST
 from motjuste.substitute.fluent.situation import Situation, Vocabulary, situate

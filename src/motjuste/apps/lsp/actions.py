@@ -8,6 +8,7 @@ from typing import Any
 from lsprotocol.types import Range, TextEdit
 
 from motjuste.apps.lsp.positions import Positions
+from motjuste.apps.output import marks
 from motjuste.errors import UsageError
 from motjuste.languages.words import words_touched
 from motjuste.substitute.results import Suggestion
@@ -63,7 +64,7 @@ class Actions:
             )
             if edits:
                 replacements.append(
-                    Replacement(f"{old} → {new}{' (informal)' * own.informal}", edits)
+                    Replacement(f"{old} → {new}{marks(own.informal, own.caution)}", edits)
                 )
         return replacements
 

@@ -109,6 +109,7 @@ class Suggestion(BaseModel):
     score: float
     edit: Edit
     informal: bool = False
+    caution: str | None = None
     explanation: dict[str, float] | None = None
 
 

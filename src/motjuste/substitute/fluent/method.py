@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from motjuste.encoders.loading import choose_layers
+from motjuste.encoders.loading import choose_layers, encoder_identity
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
 from motjuste.index.format import Index
 from motjuste.languages.language import Grammar, Oddity, Slot
 from motjuste.languages.tags import Tag
-from motjuste.storage import SHIPPED, digest
+from motjuste.storage import SHIPPED
 from motjuste.substitute.fluent.ranker import Ranker
 from motjuste.substitute.fluent.scorers import LearnedScorer, PaperScorer, Scorer
 from motjuste.substitute.fluent.situation import Situation, Vocabulary, situate
@@ -23,11 +23,6 @@ _SPELLED_OUT = 0.95
 # Below this, the single word gets its own list too, at a cost in log-odds for each of the odds.
 _SURELY_FIXED, _FIXED_WEIGHT = 0.7, 2.0
 _WHY_NONE = {Tag.NAME: "is read as a name", Tag.FUNCTION_WORD: "is not a content word"}
-
-
-def encoder_identity(fingerprint: str, layers: Sequence[int]) -> str:
-    """What a probe's input depends on."""
-    return digest(fingerprint, list(layers))
 
 
 class FluentMethod:

@@ -17,7 +17,7 @@ export class Popover {
   #active = 0;
   #text = "";
 
-  /** `onPick` gets a choice: `{word, score, informal, span, replacement}`. */
+  /** `onPick` gets a choice: `{word, score, informal, caution, span, replacement}`. */
   constructor(onPick) {
     this.onPick = onPick;
     box.addEventListener("mousedown", (event) => event.preventDefault()); // the draft keeps the focus
@@ -68,8 +68,9 @@ export class Popover {
     const percent = Math.round(Math.max(choice.score, 0) * 100);
     const strength = element("span", { className: "strength", title: `Strength ${percent}%` });
     strength.style.setProperty("--score", `${percent}%`);
-    const marks = choice.informal ? [element("small", {}, "informal")] : [];
-    const ariaLabel = `${choice.word}${choice.informal ? ", informal" : ""}, strength ${percent}%`;
+    const notes = [choice.informal && "informal", choice.caution].filter(Boolean);
+    const marks = notes.map((note) => element("small", {}, note));
+    const ariaLabel = [choice.word, ...notes, `strength ${percent}%`].join(", ");
     const option = element("li", { id: `option-${place}`, role: "option", ariaLabel }, choice.word, ...marks, strength);
     option.addEventListener("mousemove", () => this.#activate(place));
     option.addEventListener("click", () => this.onPick(choice));

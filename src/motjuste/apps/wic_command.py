@@ -1,0 +1,142 @@
+"""`eval wic`."""
+
+import random
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from motjuste.apps.index_commands import bulk_encoder
+from motjuste.apps.output import print_json, print_table, progress_bar
+from motjuste.arrays import Array
+from motjuste.datasets.wic import Pair, find_split, read_labels, read_pairs
+from motjuste.encoders.prompting import PROMPTS
+from motjuste.errors import MotjusteError, UsageError
+from motjuste.evaluation import statistics, wic
+from motjuste.index.format import default_model
+from motjuste.senses.senses import Senses
+from motjuste.senses.vectors import ShardCache
+from motjuste.storage import cache_folder, check_writable, write_text
+
+_NOT_HERE = ("index", "method", "rerank", "nli", "layers")
+
+
+def evaluate_wic(params: dict[str, Any]) -> None:
+    """Score `compare` and the paper's thresholds, or a file of predictions."""
+    if unused := [name for name in _NOT_HERE if params[name]]:
+        raise UsageError(f"--{unused[0]} has no meaning for wic. Drop it.")
+    data, split, seed = Path(params["data"]), params["split"] or "test", params["seed"]
+    graded = params["task"] == "rank"
+    every = _labelled(data, split, graded)
+    if graded and any(params[name] for name in ("predictions", "against", "output")):
+        raise UsageError("The graded task has no file of predictions. Drop --task rank.")
+    size = min(params["sample"] or len(every), len(every))
+    rows = sorted(random.Random(seed).sample(range(len(every)), size))
+    pairs, truth = [every[row] for row in rows], wic.golds(every)[rows]
+
+    def stored(name: str) -> Array | None:
+        path = params[name]
+        return np.array(read_labels(Path(path), len(every)))[rows] if path else None
+
+    answers, other, found = stored("predictions"), stored("against"), dict[str, Any]()
+    if answers is None:
+        if params["output"]:
+            check_writable(Path(params["output"]))
+        answers, found = _run(params, pairs, None if graded else _tuning(data, split, params))
+    name = "spearman" if graded else "accuracy"
+    score = (
+        wic.correlation(answers, truth, seed) if graded else wic.accuracy(answers == truth, seed)
+    )
+    found = {name: score.score, "pairs": len(pairs), "intervals": {name: score.interval}} | found
+    if other is not None:
+        leads = statistics.compare(wic.tallied(answers == truth), wic.tallied(other == truth), seed)
+        found["against"] = {name: asdict(leads[name])}
+    if params["output"]:
+        write_text(Path(params["output"]), "".join("T\n" if own else "F\n" for own in answers))
+    (print_json if params["as_json"] else _show)(found)
+
+
+def _labelled(data: Path, split: str, graded: bool) -> list[Pair]:
+    path = data if data.is_file() else find_split(data, split, graded)
+    if path is None:
+        raise MotjusteError(
+            f"{data} has no {split}.data.txt or {split}.jsonl"
+            f"{' in a folder named ranking' * graded}. Check the path and --split."
+        )
+    pairs = read_pairs(path)
+    labels = {pair.gold for pair in pairs}
+    if None in labels:
+        raise MotjusteError(
+            f"{path} has no labels. Put its *.gold.txt beside it, or score --split dev."
+        )
+    if not graded and not labels <= {0, 1}:
+        raise UsageError(f"{path} has ratings, and not labels. Add --task rank.")
+    return pairs
+
+
+def _tuning(data: Path, split: str, params: dict[str, Any]) -> list[Pair] | None:
+    """The pairs on which to choose thresholds, if the folder has another split."""
+    asked = params["tune_on"]
+    if asked in (split, "test"):
+        raise UsageError("Choose thresholds on a split that is not scored: train or dev.")
+    if asked and data.is_file():
+        raise UsageError("--tune-on needs the folder with every split. Give that as DATA.")
+    others = (own for own in ("dev", "train") if own != split and find_split(data, own))
+    chosen = asked or (None if data.is_file() else next(others, None))
+    if not chosen:
+        return None
+    pairs = _labelled(data, chosen, graded=False)
+    size = min(params["sample"] or len(pairs), len(pairs))
+    return pairs if size == len(pairs) else random.Random(params["seed"]).sample(pairs, size)
+
+
+def _run(
+    params: dict[str, Any], pairs: list[Pair], tuning: list[Pair] | None
+) -> tuple[Array, dict[str, Any]]:
+    """What `compare` says, or for the graded task its similarities; and the paper's tables."""
+    lang = params["lang"] or ("it" if "ita" in Path(params["data"]).name.lower() else "en")
+    running = (params[name] for name in ("engine", "device", "precision"))
+    encoder, jobs = bulk_encoder(params["model"] or default_model(lang), *running, None)  # type: ignore[call-arg]
+    senses, found = Senses.load(lang=lang, encoder=encoder), dict[str, Any](model=encoder.info.name)
+    with progress_bar() as progress:
+        cache = ShardCache(cache_folder() / "runs", encoder, jobs, progress)
+        for prompt in [params["prompt"]] if params["prompt"] else ["none", *PROMPTS]:
+            if tuning:
+                cosines = [wic.pair_cosines(encoder, own, prompt, cache) for own in (tuning, pairs)]
+                results = wic.threshold_results(
+                    tuning, cosines[0], pairs, cosines[1], params["seed"]
+                )
+                found.setdefault("prompts", {})[prompt] = asdict(results)
+        found["first_word_pairs"] = int(wic.both_first(pairs).sum())
+        said = []
+        for done, pair in enumerate(pairs, 1):
+            spans = (pair.first.span, pair.second.span)
+            said.append(senses.compare(pair.first.text, pair.second.text, spans=spans))
+            progress("compare", done, len(pairs))
+    graded = params["task"] == "rank"
+    return np.array([own.similarity if graded else own.same for own in said]), found
+
+
+def _show(found: dict[str, Any]) -> None:
+    def cell(score: dict[str, Any] | None) -> str:
+        return (
+            "{:.1f} ({:.1f} to {:.1f})".format(score["score"], *score["interval"]) if score else ""
+        )
+
+    ((name, interval),) = found["intervals"].items()
+    whose = "compare" if "model" in found else "predictions"
+    print(f"{whose}: {name} {cell({'score': found[name], 'interval': interval})}", end="")
+    print(f" on {found['pairs']:,} pairs")
+    if lead := found.get("against", {}).get(name):
+        print("lead: {difference:+.1f} ({low:+.1f} to {high:+.1f}), p = {p:.3f}".format(**lead))
+    if prompts := found.get("prompts"):
+        print("\nA plain cosine of first subwords, with a tuned threshold, by layer (Table 8):")
+        rows = [[key, *(f"{n:.1f}" for n in own["by_layer"])] for key, own in prompts.items()]
+        print_table(["prompt", *map(str, range(1, len(rows[0])))], rows, range(1, len(rows[0])))
+        print(f"\nThe last layer; {found['first_word_pairs']} pairs are of first words (Table 9):")
+        parts = ("last_layer", "first_words", "others")
+        print_table(
+            ["prompt", "all", "first words", "others"],
+            [[key, *(cell(own[part]) for part in parts)] for key, own in prompts.items()],
+        )

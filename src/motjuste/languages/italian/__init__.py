@@ -1,0 +1,1 @@
+"""Italian: forms, agreement and elision."""

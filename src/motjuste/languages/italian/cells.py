@@ -1,0 +1,70 @@
+"""The forms that an Italian word can take."""
+
+from typing import NamedTuple
+
+PERSONS = ("1s", "2s", "3s", "1p", "2p", "3p")
+TENSES = (
+    "present",
+    "imperfect",
+    "past",
+    "future",
+    "conditional",
+    "subjunctive",
+    "past subjunctive",
+)
+AGREEMENTS = ("ms", "mp", "fs", "fp")
+KINDS = ("noun", "adj", "adv", "infinitive", "gerund", "participle", "finite")
+
+
+class Cell(NamedTuple):
+    """One place in a paradigm. What does not apply to it is empty."""
+
+    pos: str
+    form: str = ""
+    gender: str = ""
+    number: str = ""
+    person: str = ""
+
+    @property
+    def agreement(self) -> str:
+        """Gender and number, as in `AGREEMENTS`."""
+        return self.gender + self.number
+
+    @property
+    def kind(self) -> int:
+        """The place in `KINDS` of the forms that keep like company."""
+        return KINDS.index(
+            self.pos if self.pos != "verb" else "finite" if self.person else self.form
+        )
+
+    @property
+    def features(self) -> list[str]:
+        """What a probe can say of it, such as "gender=f"."""
+        return [f"{name}={value}" for name, value in self._asdict().items() if value]
+
+
+def declined(pos: str, form: str = "") -> list[Cell]:
+    """The four cells of a word that agrees, in the order of `AGREEMENTS`."""
+    return [Cell(pos, form, own[0], own[1]) for own in AGREEMENTS]
+
+
+def conjugated(tense: str) -> list[Cell]:
+    """The six cells of a tense, in the order of `PERSONS`."""
+    return [Cell("verb", tense, "", own[1], own[0]) for own in PERSONS]
+
+
+INFINITIVE, GERUND = Cell("verb", "infinitive"), Cell("verb", "gerund")
+IMPERATIVE = Cell("verb", "imperative", "", "s", "2")
+ADVERB = Cell("adv")
+CELLS = (
+    *declined("noun"),
+    *declined("adj"),
+    *declined("adj", "superlative"),
+    ADVERB,
+    INFINITIVE,
+    GERUND,
+    *declined("verb", "participle"),
+    *(cell for tense in TENSES for cell in conjugated(tense)),
+    IMPERATIVE,
+)
+CELL_NUMBERS = {cell: number for number, cell in enumerate(CELLS)}

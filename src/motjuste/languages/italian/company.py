@@ -1,0 +1,98 @@
+"""The words around an Italian target, and the classes by which a word's company is counted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+import regex
+
+from motjuste.languages.italian import closed
+from motjuste.languages.italian.determiners import JOINED, OPENING
+from motjuste.text.spans import Target
+from motjuste.text.windows import lookup_form
+
+BEFORE = (
+    *("edge", "article", "avere", "essere", "si essere", "si", "preposition", "adverb", "other"),
+)
+AFTER = ("edge", "di", "a", "da", "in", "con", "su", "per", "che", "article", "other")
+# Quotation marks and emphasis do not part an article from its noun.
+TOKEN = regex.compile(r"[\p{L}\p{M}]+['’]?|\d+|\n\s*\n|[^\s\"“”«»*_‘’']")
+_SIMPLE = {"del": "di", "al": "a", "dal": "da", "nel": "in", "sul": "su", "col": "con"}
+_AFTER = dict.fromkeys(OPENING, "article") | {word: word for word in AFTER[1:-2]}
+_AFTER |= {word: _SIMPLE[joined] for word, joined in JOINED.items()} | {"d'": "di", "ad": "a"}
+_REACH, _MOST_WORDS = 200, 12
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word or mark near a target. `text` is as the lexicon would spell it."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Company:
+    """The rest of a target's sentence, each side nearest first."""
+
+    before: list[Word]
+    after: list[Word]
+
+    @classmethod
+    def of(cls, target: Target) -> "Company":
+        """Read around a target."""
+        text, start, end = target.text, target.start, target.end
+        left = reversed(list(TOKEN.finditer(text, max(start - _REACH, 0), start)))
+        sides = (
+            takewhile(
+                lambda word: word.text not in ("", *".!?;:…"),
+                (Word(*match.span(), lookup_form(match[0])) for match in islice(side, _MOST_WORDS)),
+            )
+            for side in (left, TOKEN.finditer(text, end, end + _REACH))
+        )
+        return cls(*map(list, sides))
+
+    def moved(self, steps: int, target: Word) -> "Company":
+        """The company of the word so many steps to the right of the target, or to its left."""
+        line = [*self.before[::-1], target, *self.after]
+        place = len(self.before) + steps
+        return Company(line[:place][::-1], line[place + 1 :])
+
+    @property
+    def previous(self) -> str:
+        """The word before, if any."""
+        return self.before[0].text if self.before else ""
+
+    @property
+    def next(self) -> str:
+        """The word after, if any."""
+        return self.after[0].text if self.after else ""
+
+    @property
+    def classes(self) -> tuple[str, str]:
+        """The two sides, as one of `BEFORE` and one of `AFTER`."""
+        return class_before([word.text for word in self.before[:3]]), class_after(self.next)
+
+
+def class_before(words: Sequence[str]) -> str:
+    """The class of up to three words before another, nearest first."""
+    if not words or not words[0][0].isalnum():
+        return "edge"
+    first, second, *_ = [*(word for word in words if word not in closed.LIGHT_ADVERBS), "", ""]
+    if first in closed.AVERE:
+        return "avere"
+    if first in closed.ESSERE or (first in closed.BEEN and second in closed.ESSERE):
+        return "si essere" if second in closed.REFLEXIVE else "essere"
+    if words[0] in OPENING:
+        return "article"
+    if words[0] in closed.REFLEXIVE:
+        return "si"
+    if words[0] in closed.PREPOSITIONS:
+        return "preposition"
+    return "adverb" if words[0] in closed.LIGHT_ADVERBS else "other"
+
+
+def class_after(word: str) -> str:
+    """The class of the word after another."""
+    return _AFTER.get(word, "other") if word[:1].isalnum() else "edge"

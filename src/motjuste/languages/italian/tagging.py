@@ -1,0 +1,88 @@
+"""Which form of which entry an Italian target is."""
+
+import math
+from collections import defaultdict
+
+from motjuste.languages.italian import closed, determiners
+from motjuste.languages.italian.cells import CELLS, Cell
+from motjuste.languages.italian.company import Company
+from motjuste.languages.italian.lexicon import ItalianLexicon, Reading
+from motjuste.languages.language import Evidence
+
+UNKNOWN = -1
+_COUNTS_WEIGHT = 0.6  # the probe has seen the same company, and has a prior of its own
+_DISAGREEING, _FAR = 5.0, 1.5
+_GUESSES = [
+    cell
+    for cell in CELLS
+    if cell.form in ("", "infinitive", "gerund", "participle")
+    or (cell.person == "3" and cell.form in ("present", "imperfect", "past"))
+]
+
+
+def chances(
+    lexicon: ItalianLexicon, word: str, company: Company, evidence: Evidence, pos: str | None
+) -> dict[Reading, float]:
+    """The probability of each reading, likeliest first. An unknown word has `UNKNOWN` entries."""
+    readings = [own for own in lexicon.paradigms.readings(word) if pos in (None, own.cell.pos)]
+    guesses = [Reading(UNKNOWN, cell) for cell in _GUESSES if pos in (None, cell.pos)]
+    classes, head = company.classes, _head(lexicon, company)
+    logs = {}
+    for reading in readings or guesses:
+        cell = reading.cell
+        if readings:
+            weight = lexicon.weight(reading, classes)
+        else:
+            weight = lexicon.cell_weight(cell, classes) * _looks_like(word, cell)
+        logs[reading] = (
+            (_COUNTS_WEIGHT if evidence else 1) * math.log(weight)
+            + sum(evidence.get(feature, 0.0) for feature in cell.features)
+            - _clash(cell, company, head)
+        )
+    highest = max(logs.values())
+    weights = {reading: math.exp(value - highest) for reading, value in logs.items()}
+    # The part of speech is chosen first, so that it does not lose by having several cells.
+    by_pos = defaultdict[str, float](float)
+    for reading, weight in weights.items():
+        by_pos[reading.cell.pos] += weight
+    chosen = max(by_pos, key=by_pos.__getitem__)
+    own = sorted((r for r in weights if r.cell.pos == chosen), key=lambda r: -weights[r])
+    return {reading: weights[reading] / by_pos[chosen] for reading in own}
+
+
+def _looks_like(word: str, cell: Cell) -> float:
+    if word.endswith("mente"):
+        return 100 if cell.pos == "adv" else 1
+    if cell.pos in ("adv", "verb"):
+        return 1 if " " in word else 0.1
+    usual = {"o": "ms", "a": "fs", "i": "mp"}.get(word.split()[0][-1])
+    return 1 if usual in (None, cell.agreement) else 0.1
+
+
+def _clash(cell: Cell, company: Company, head: tuple[set[str], float]) -> float:
+    """What the words around take from a reading that does not agree with them."""
+    own = determiners.agreements(company.previous)
+    if cell.pos == "noun" or (cell.pos == "adj" and own):
+        return _DISAGREEING * (bool(own) and cell.agreement not in own)
+    agreements, weight = head
+    return weight * (cell.pos == "adj" and cell.agreement not in agreements)
+
+
+def _head(lexicon: ItalianLexicon, company: Company) -> tuple[set[str], float]:
+    """The gender and number of the nearest noun to the left, and how much to trust them."""
+    passed = closed.LIGHT_ADVERBS | closed.LINKING | {"e", "ed", "ma"}
+    weight = _DISAGREEING / 2
+    for place, word in enumerate(company.before):
+        reading = lexicon.likeliest(word.text)
+        if word.text in passed or (reading and reading.cell.pos == "adv"):
+            continue
+        before = [determiners.agreements(own.text) for own in company.before[place + 1 :][:1]]
+        if not reading or reading.cell.pos == "verb" or word.text in closed.FUNCTION_WORDS:
+            break
+        cells = [own.cell for own in lexicon.paradigms.readings(word.text)]
+        own = {cell.agreement for cell in cells if cell.pos == reading.cell.pos}
+        own = (own & before[0] if before else own) or own
+        if len(own) == 1:
+            return own, weight
+        weight = _FAR
+    return set(), 0.0

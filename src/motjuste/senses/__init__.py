@@ -1,0 +1,1 @@
+"""What a word means in a sentence: vectors, a same-sense test, and groups of uses."""

@@ -1,0 +1,81 @@
+"""Fitting the probe for part of speech and form on Italian treebanks."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from motjuste.arrays import Array
+from motjuste.datasets.treebank import Token, read_treebank
+from motjuste.encoders.loading import encoder_identity
+from motjuste.encoders.protocol import Encoder
+from motjuste.languages.italian.cells import Cell
+from motjuste.languages.italian.closed import FUNCTION_WORDS
+from motjuste.senses.vectors import ShardCache, word_vectors
+from motjuste.substitute.paper import contextual_embedding
+from motjuste.substitute.probing import FeatureProbe
+
+_POS = {"NOUN": "noun", "VERB": "verb", "AUX": "verb", "ADJ": "adj", "ADV": "adv", "PROPN": "name"}
+_FORMS = {"Inf": "infinitive", "Ger": "gerund", "Part": "participle", "Cnd": "conditional"}
+_FORMS |= {"Ind Pres": "present", "Ind Imp": "imperfect", "Ind Past": "past", "Ind Fut": "future"}
+_FORMS |= {"Sub Pres": "subjunctive", "Sub Imp": "past subjunctive", "Imp Pres": "imperative"}
+_SCALE, _STRENGTH = 20.0, 0.05  # unit vectors have tiny coordinates
+
+
+def labelled_cell(token: Token) -> Cell:
+    """A treebank's labels. What it leaves unsaid is empty."""
+    given, pos = token.features, _POS.get(token.pos, "")
+    mood = given.get("Mood", "")
+    keys = (given.get("VerbForm"), mood, f"{mood} {given.get('Tense')}")
+    form = next((_FORMS[key] for key in keys if key in _FORMS), "") if pos == "verb" else ""
+    # PUD gives an imperfect the tense Past, and a participle that tense and no mood.
+    if form == "past" and re.search(r"v(a|o|ano|amo)$", token.target.word):
+        form = "imperfect"
+    elif pos == "verb" and not form and given.get("Tense") == "Past":
+        form = "participle"
+    gender, number = (given.get(name, "")[:1].lower() for name in ("Gender", "Number"))
+    return Cell(pos, form, gender, number, given.get("Person", ""))
+
+
+def content_tokens(treebanks: Sequence[Path]) -> list[Token]:
+    """The words that the probe is asked about."""
+    tokens = (token for path in treebanks for token in read_treebank(path))
+    return [t for t in tokens if t.pos in _POS and t.target.word.lower() not in FUNCTION_WORDS]
+
+
+def directions_of(
+    encoder: Encoder, layers: Sequence[int], tokens: Sequence[Token], cache: ShardCache
+) -> Array:
+    """The direction of each token's f(x, c): (tokens, width)."""
+    shards = cache.shards(
+        f"layers {list(layers)}",
+        [token.target for token in tokens],
+        lambda run: contextual_embedding(word_vectors(encoder, run, layers), encoder.info.parts),
+    )
+    return np.concatenate(shards)
+
+
+def fit_probe(
+    encoder: Encoder, layers: Sequence[int], tokens: Sequence[Token], directions: Array
+) -> FeatureProbe:
+    """A softmax regression for each of a cell's fields, on the tokens that have it."""
+    cells, mean = [labelled_cell(token) for token in tokens], directions.mean(axis=0)
+    features, weights, biases = list[str](), [], []
+    for name, column in zip(Cell._fields, np.array(cells).T, strict=True):
+        rows = np.flatnonzero(column != "")
+        fitted = LogisticRegression(C=_STRENGTH, max_iter=300)
+        fitted.fit((directions[rows] - mean) * _SCALE, column[rows])
+        own, bias = fitted.coef_ * _SCALE, fitted.intercept_
+        if len(own) == 1:  # two classes come as one row
+            own, bias = np.concatenate([-own, own]) / 2, np.concatenate([-bias, bias]) / 2
+        features += [f"{name}={value}" for value in fitted.classes_]
+        weights.append(own)
+        biases.append(bias - own @ mean)
+    return FeatureProbe(
+        [encoder_identity(encoder.info.fingerprint, layers)],
+        features,
+        np.concatenate(weights).T.astype(np.float32),
+        np.concatenate(biases).astype(np.float32),
+    )
