@@ -5,7 +5,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain
@@ -20,9 +20,18 @@ from motjuste.storage import atomic, check_writable, digest
 from motjuste.text.files import STDIN, read_lines
 from motjuste.text.records import FORMATS, Record, format_by_name, read_records
 from motjuste.text.writing import Answered, formatted, rows
+from motjuste.workers import MOST_AT_ONCE
 
 Answer = Callable[[dict[str, Any]], Answered]
 _FAILED = "error"
+
+
+@dataclass(frozen=True)
+class Answerer:
+    """What answers a record, and how many it can work on at once."""
+
+    answer: Answer
+    capacity: Callable[[], int]
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,7 @@ class Job:
 
 def run_job(
     job: Job,
-    load: Callable[[], Answer],
+    load: Callable[[], Answerer],
     show: Callable[[Iterable[Answered], str], None],
     errors_shown: bool,
 ) -> bool:
@@ -99,24 +108,28 @@ def _check_output(source: Path, output: Path, form: str) -> None:
 
 
 def _answered(
-    records: Iterable[Record], load: Callable[[], Answer], source: Path
+    records: Iterable[Record], load: Callable[[], Answerer], source: Path
 ) -> Iterator[tuple[Record, Answered]]:
-    """A file's records go two at a time, each on half of the cores.
+    """A file's records go several at a time: here two, each on half of the cores.
 
     A pipe's go one by one, since its writer may be waiting for each answer.
     """
-    ahead = 0 if source == STDIN or not source.is_file() else 4
-    if ahead:
+    is_file = source != STDIN and source.is_file()
+    if is_file:
         os.environ.setdefault("MOTJUSTE_THREADS", str(max((os.cpu_count() or 1) // 2, 1)))
     waiting: deque[tuple[Record, Future[Answered]]] = deque()
-    answer = None
-    pool = ThreadPoolExecutor(min(2, os.cpu_count() or 1))
+    answerer, running = None, set[Future[Answered]]()
+    pool = ThreadPoolExecutor(MOST_AT_ONCE)
     try:
         try:
             for record in records:
-                answer = answer or load()
-                waiting.append((record, pool.submit(_attempt, answer, record)))
-                while len(waiting) > ahead:
+                answerer = answerer or load()
+                room = answerer.capacity()
+                while len(running) >= room:
+                    running = wait(running, return_when=FIRST_COMPLETED).not_done
+                running.add(future := pool.submit(_attempt, answerer.answer, record))
+                waiting.append((record, future))
+                while len(waiting) > 2 * room * is_file:
                     yield waiting[0][0], waiting.popleft()[1].result()
         except MotjusteError:  # what was read before a fault in the file still gets its answers
             yield from ((record, future.result()) for record, future in waiting)
@@ -139,7 +152,7 @@ def _attempt(answer: Answer, record: Record) -> Answered:
 
 
 def _journalled(
-    records: Iterator[Record], load: Callable[[], Answer], job: Job, journal: BinaryIO
+    records: Iterator[Record], load: Callable[[], Answerer], job: Job, journal: BinaryIO
 ) -> Iterator[tuple[Record, Answered]]:
     """Take answers from the journal for as long as it matches the input, and add the rest to it."""
 

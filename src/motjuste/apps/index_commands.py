@@ -1,20 +1,22 @@
 """`index build`, `index info` and `index import`."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from motjuste.apps import options as shared
 from motjuste.apps.output import print_json, print_table, progress_bar, warn
-from motjuste.errors import UsageError
+from motjuste.errors import UsageError, require
 
 if TYPE_CHECKING:
     from motjuste.encoders.protocol import Encoder
     from motjuste.index.sampling import Sampling
+    from motjuste.workers import Workers
 
 app = typer.Typer(help="Make and inspect indexes.", no_args_is_help=True)
 
@@ -56,6 +58,7 @@ def build(
     full_precision: FullPrecision = False,
     work: Annotated[Path | None, Option(help="Keep the encoded shards in this folder.")] = None,
     jobs: Jobs = None,
+    scheduler: shared.Scheduler = None,
     seed: shared.Seed = 0,
     as_json: shared.Json = False,
     lang: Lang = "en",
@@ -80,19 +83,19 @@ def build(
         sampling, fallbacks=len(spare), rare_samples=rare_samples and min(rare_samples, samples)
     )
     chosen = shared.parse_layers(layers)
-    encoder, jobs = bulk_encoder(model or default_model(lang), engine, device, precision, jobs)
-    with progress_bar() as progress:
+    running = {"model": model or default_model(lang), "engine": engine, "device": device}
+    workers = _workers(scheduler, running | {"precision": precision}, jobs)
+    with workers as encoders, progress_bar() as progress:
         index = build_index(
             files,
             out,
-            encoder,
+            encoders,
             sampling,
             clusters=clusters,
             layers=chosen,
             compressed=not full_precision,
             keep_layers=keep_layers,
             work=work,
-            jobs=jobs,
             progress=progress,
         )
     if missing := [word for word in sampling.vocabulary or () if word not in index.rows]:
@@ -158,6 +161,19 @@ def make_sampling(
     if max_samples is not None and max_samples < samples:
         raise UsageError(f"--max-samples {max_samples} is under --samples {samples}. Raise it.")
     return Sampling(lang, words, listed, samples, max_samples or 4 * samples, seed)
+
+
+def _workers(
+    scheduler: str | None, keywords: dict[str, Any], jobs: int | None
+) -> "AbstractContextManager[Workers[Encoder]]":
+    from motjuste.workers import Workers
+
+    if scheduler is None:
+        return nullcontext(Workers(*bulk_encoder(**keywords, jobs=jobs)))
+    require("cluster", "--scheduler", "distributed")
+    from motjuste.apps.remote import remote_encoders
+
+    return remote_encoders(scheduler, keywords, jobs)
 
 
 def bulk_encoder(

@@ -22,6 +22,9 @@ MinScore = Annotated[float | None, Option(help="Drop what scores less.")]
 StyleFile = Annotated[
     Path | None, Option(help="A house style: words to avoid, and terms never to replace.")
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+]
 Lang = Annotated[str | None, Option(help="The language. Default: en.", rich_help_panel=_MODEL)]
 IndexFile = Annotated[
     Path | None, Option(help="An index, in place of the shipped one.", rich_help_panel=_MODEL)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -14,15 +14,22 @@ from motjuste.errors import UsageError, require
 from motjuste.storage import cache_folder, check_writable
 
 if TYPE_CHECKING:
-    from motjuste.evaluation.report import Report
+    from motjuste.evaluation.benchmarks import Benchmark
+    from motjuste.evaluation.predictions import Predictions
+    from motjuste.evaluation.report import Cell, Report, Section
+
+    Findings = tuple[dict[str, Cell], list[Section]]
 
 app = typer.Typer(help="Run a paper's analyses, and write a report.", no_args_is_help=True)
 
 
 @app.command()
 def substitution(
-    data: Annotated[Path, Argument(help="SWORDS's file.")],
-    corpus: Annotated[list[Path], Argument(help="Text files or folders, as for `index build`.")],
+    context: typer.Context,
+    data: Annotated[Path, Argument(help="SWORDS's file, or for Italian a folder as EVALITA's.")],
+    corpus: Annotated[
+        list[Path] | None, Argument(help="For English: text, as for `index build`.")
+    ] = None,
     out: Annotated[Path, Option(help="The page; JSON goes beside it.")] = Path("substitution.html"),
     work: Annotated[Path | None, Option(help="Where to cache every layer's vectors.")] = None,
     words: building.Words = 30_000,
@@ -36,6 +43,8 @@ def substitution(
     jobs: building.Jobs = None,
     seed: shared.Seed = 0,
     as_json: shared.Json = False,
+    lang: Annotated[Literal["en", "it"], Option(help="Italian has Table 5 alone.")] = "en",
+    index: Annotated[Path | None, Option(help="For Italian, in place of the shipped one.")] = None,
     model: shared.Model = None,
     engine: shared.Engine = None,
     device: shared.Device = "cpu",
@@ -44,39 +53,52 @@ def substitution(
 ) -> None:
     """The ablations and analyses of Wada et al. (2022), for any encoder. If stopped, it resumes."""
     require("research", "A study", "matplotlib", "wordfreq")
-    from motjuste.encoders.loading import choose_layers, choose_rerank
     from motjuste.evaluation.benchmarks import Benchmark
     from motjuste.evaluation.predictions import read_predictions
     from motjuste.evaluation.report import Report
-    from motjuste.evaluation.studies.bench import Bench
-    from motjuste.evaluation.studies.substitution import study_substitution
-    from motjuste.index.building import corpus_files
-    from motjuste.index.spill import spill_corpus
 
+    english = lang == "en"
+    if english != bool(corpus) or (english and index):
+        raise UsageError("The English study takes a corpus, and the Italian one only an --index.")
     _check_page(out)
-    benchmark = Benchmark.load("swords", data, "generate")
+    benchmark = Benchmark.load("swords" if english else "evalita", data, "generate")
     benchmark = benchmark.sample(sample, seed) if sample else benchmark
     others = {path.name.split(".")[0]: read_predictions(path) for path in baseline or ()}
     for predictions in others.values():
         benchmark.score(predictions)  # fail now if they are for other data
-    _ = benchmark.swords_gold  # or if WordNet is missing
-    files = corpus_files(corpus)
-    sampling = building.make_sampling("en", words, None, samples, max_samples, seed)
-    encoder, jobs = building.bulk_encoder(
-        model or default_model(lang), engine, device, precision, jobs
-    )
-    chosen, way = (
-        choose_layers(encoder.info, shared.parse_layers(layers)),
-        choose_rerank(encoder, rerank),
-    )
     work = work or cache_folder() / "studies"
+    study = _english if english else _italian
+    setup, sections = study(benchmark, others, context.params | {"work": work})
+    setup |= {"data": data.name, "targets": len(benchmark.items), "seed": seed}
+    report = Report("Lexical substitution with decontextualised embeddings", setup, sections)
+    _deliver(report, out, work if english else None, as_json)
+
+
+def _english(
+    benchmark: "Benchmark", others: dict[str, "Predictions"], params: dict[str, Any]
+) -> "Findings":
+    from motjuste.encoders.loading import DEFAULT_MODEL, choose_layers, choose_rerank
+    from motjuste.evaluation.studies.bench import Bench
+    from motjuste.evaluation.studies.substitution import study_substitution
+    from motjuste.index.building import corpus_files
+    from motjuste.index.spill import spill_corpus
+    from motjuste.workers import Workers
+
+    _ = benchmark.swords_gold  # fail now if WordNet is missing
+    files, seed = corpus_files(map(Path, params["corpus"])), params["seed"]
+    sizes = params["samples"], params["max_samples"]
+    sampling = building.make_sampling("en", params["words"], None, *sizes, seed)
+    running = params["engine"], params["device"], params["precision"], params["jobs"]
+    encoder, jobs = building.bulk_encoder(params["model"] or DEFAULT_MODEL, *running)
+    layers = choose_layers(encoder.info, shared.parse_layers(params["layers"]))
+    way, workers = choose_rerank(encoder, params["rerank"]), Workers(encoder, jobs)
     with progress_bar() as progress:
-        spill = spill_corpus(files, encoder, sampling, chosen, True, work, jobs, progress)
+        spill = spill_corpus(files, workers, sampling, layers, True, params["work"], progress)
         bench = Bench(
             encoder,
             spill,
             benchmark,
-            chosen,
+            layers,
             frozen=way == "frozen",
             seed=seed,
             jobs=jobs,
@@ -84,18 +106,32 @@ def substitution(
         )
         baselines = {name: dict(predictions.lists) for name, predictions in others.items()}
         sections = study_substitution(bench, sampling.max_samples, baselines)
-    setup: dict[str, str | int] = {
+    return {
         "encoder": encoder.info.name,
-        "layers Z": ", ".join(map(str, chosen)),
-        "data": data.name,
-        "targets": len(benchmark.items),
+        "layers Z": ", ".join(map(str, layers)),
         "vocabulary": len(bench.words),
-        "sentences for each word": f"{samples} to {sampling.max_samples}",
+        "sentences for each word": f"{sampling.samples} to {sampling.max_samples}",
         "reranking": way,
-        "seed": seed,
-    }
-    report = Report("Lexical substitution with decontextualised embeddings", setup, sections)
-    _deliver(report, out, work, as_json)
+    }, sections
+
+
+def _italian(
+    benchmark: "Benchmark", others: dict[str, "Predictions"], params: dict[str, Any]
+) -> "Findings":
+    from motjuste.encoders.loading import choose_rerank, load_encoder
+    from motjuste.evaluation.studies.gender import study_gender
+    from motjuste.index.format import load_index, shipped_index
+
+    index = load_index(Path(params["index"] or shipped_index("it")))
+    if index.lang != "it":
+        raise UsageError(f"The index is for the language {index.lang!r}. Give an Italian one.")
+    running = params["engine"], params["device"], params["precision"]
+    encoder = load_encoder(params["model"] or index.model, *running)
+    index.check_encoder(encoder.info)
+    way = choose_rerank(encoder, params["rerank"])
+    with progress_bar() as progress:
+        sections = study_gender(benchmark, encoder, index, way, others, progress)
+    return {"encoder": index.model, "vocabulary": len(index.words), "reranking": way}, sections
 
 
 @app.command()
@@ -160,9 +196,10 @@ def _check_page(out: Path) -> None:
     check_writable(out)
 
 
-def _deliver(report: "Report", out: Path, work: Path, as_json: bool) -> None:
+def _deliver(report: "Report", out: Path, work: Path | None, as_json: bool) -> None:
     report.save(out)
     if as_json:
         print_json(report.to_dict())
     else:
-        print(f"Wrote {out} and {out.with_suffix('.json')}. The cache in {work} can be deleted.")
+        cached = f" The cache in {work} can be deleted." if work else ""
+        print(f"Wrote {out} and {out.with_suffix('.json')}.{cached}")

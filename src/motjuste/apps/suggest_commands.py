@@ -1,17 +1,22 @@
 """`suggest`, `rank` and `augment`."""
 
+import os
 import sys
 from collections.abc import Iterable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from motjuste.apps import options as shared
 from motjuste.apps.output import print_json, print_suggestions
-from motjuste.errors import UsageError
+from motjuste.errors import UsageError, require
+
+if TYPE_CHECKING:
+    from motjuste.workers import Workers
 
 _FILES = "Files"
 Text = Annotated[
@@ -133,6 +138,7 @@ def augment(
         list[str] | None, Option(help="Words to leave alone; repeat it, or use commas.")
     ] = None,
     style: shared.StyleFile = None,
+    scheduler: shared.Scheduler = None,
     as_json: shared.Json = False,
     source: Input = None,
     column: Column = "text",
@@ -170,34 +176,43 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
     if output and source is None:
         raise UsageError("--output goes with --input. For one text, redirect standard output.")
     _check_early(command, text, options)
-    from motjuste.apps.bulk import Answer, Job, run_job
+    from motjuste.apps.bulk import Answerer, Job, run_job
 
-    keywords = shared.load_keywords(params)
+    keywords, stack = shared.load_keywords(params), ExitStack()
 
-    def load() -> Answer:
+    def load() -> Answerer:
         from motjuste.substitute import records
-        from motjuste.substitute.suggester import Suggester
 
-        answer = getattr(records, f"{command}_record")
-        return partial(answer, Suggester.load(**keywords), options=options, column=column)
+        workers = _suggesters(params.get("scheduler"), keywords, stack)
+        task = partial(getattr(records, f"{command}_record"), options=options, column=column)
+        return Answerer(partial(workers.use, task), workers.capacity)
 
     show = partial(_show, command, params["as_json"], column)
-    if source is None:
-        show([load()({column: text})], "text")
-        return
-    stamps = [
-        Path(keywords[k]).stat().st_mtime_ns
-        for k in ("index", "style")
-        if keywords.get(k) and Path(keywords[k]).exists()
-    ]
-    job = Job(
-        Path(source),
-        column,
-        params["form"],
-        output and Path(output),
-        (command, column, options, keywords, stamps),
-    )
-    raise typer.Exit(0 if run_job(job, load, show, errors_shown=params["as_json"]) else 1)
+    files = [Path(keywords[name]) for name in ("index", "style") if keywords.get(name)]
+    stamps = [path.stat().st_mtime_ns for path in files if path.exists()]
+    with stack:
+        if source is None:
+            show([load().answer({column: text})], "text")
+            return
+        settings = (command, column, options, keywords, stamps)
+        job = Job(Path(source), column, params["form"], output and Path(output), settings)
+        raise typer.Exit(0 if run_job(job, load, show, errors_shown=params["as_json"]) else 1)
+
+
+def _suggesters(
+    scheduler: str | None, keywords: dict[str, Any], stack: ExitStack
+) -> "Workers[Any]":
+    from motjuste.substitute.suggester import Suggester
+    from motjuste.workers import Workers
+
+    if scheduler is None:
+        return Workers(Suggester.load(**keywords), min(2, os.cpu_count() or 1))
+    require("cluster", "--scheduler", "distributed")
+    from motjuste.apps.remote import remote_suggesters
+
+    workers = stack.enter_context(remote_suggesters(scheduler, keywords))
+    workers.use(bool)  # a wrong option fails now, and not once for each record
+    return workers
 
 
 def _check_early(command: str, text: str | None, options: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""`python -m motjuste.apps.train`: make the shipped English data again. See docs/training.md."""
+"""`python -m motjuste.apps.train`: make the shipped data again. See docs/training.md."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ from typer import Argument, Option
 from motjuste.apps.cli import run
 from motjuste.apps.output import print_json, progress_bar
 from motjuste.errors import require
-from motjuste.storage import SHIPPED, atomic, cache_folder
+from motjuste.storage import SHIPPED, atomic, cache_folder, write_text
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -68,6 +68,46 @@ def ranker(
         with atomic(plot) as stream:
             stream.write(draw(curve))
     print_json(figures | {"calibration_error": error})
+
+
+@app.command()
+def italian_lexicon(
+    corpus: Annotated[Path, Argument(help="The folder of Italian text files.")],
+    vocabulary: Annotated[Path, Option(help="Where to write the words for the index.")],
+    words: int = 24_000,
+    out: Out = SHIPPED,
+) -> None:
+    """Compile it.lexicon, and choose the words of it.index."""
+    require("training", "Compiling the lexicon", "wordfreq", "simplemma", "spacy_lookups_data")
+    from motjuste.index.building import corpus_files
+    from motjuste.training.italian.counting import count_corpus
+    from motjuste.training.italian.lexicon import choose_vocabulary, compile_lexicon
+
+    counts = count_corpus(corpus_files([corpus]))
+    compiled = compile_lexicon(counts)
+    compiled.save(out / "it.lexicon")
+    write_text(vocabulary, "".join(f"{w}\n" for w in choose_vocabulary(compiled, counts, words)))
+
+
+@app.command()
+def italian_probe(
+    treebanks: Annotated[list[Path], Argument(help="CoNLL-U files.")],
+    work: Work = None,
+    out: Out = SHIPPED,
+) -> None:
+    """Fit it.probe, for the model of it.index."""
+    require("training", "Fitting the probe", "sklearn")
+    from motjuste.encoders.loading import load_encoder
+    from motjuste.index.format import load_index, shipped_index
+    from motjuste.senses.vectors import ShardCache
+    from motjuste.training.italian.probe import content_tokens, directions_of, fit_probe
+
+    index, tokens = load_index(shipped_index("it")), content_tokens(treebanks)
+    encoder = load_encoder(index.model)
+    with progress_bar() as progress:
+        cache = ShardCache(work or cache_folder() / "training", encoder, 1, progress)
+        directions = directions_of(encoder, index.layers, tokens, cache)
+    fit_probe(encoder, index.layers, tokens, directions).save(out / "it.probe")
 
 
 if __name__ == "__main__":

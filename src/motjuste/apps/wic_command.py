@@ -96,8 +96,8 @@ def _run(
 ) -> tuple[Array, dict[str, Any]]:
     """What `compare` says, or for the graded task its similarities; and the paper's tables."""
     lang = params["lang"] or ("it" if "ita" in Path(params["data"]).name.lower() else "en")
-    running = (params[name] for name in ("engine", "device", "precision"))
-    encoder, jobs = bulk_encoder(params["model"] or default_model(lang), *running, None)  # type: ignore[call-arg]
+    running = params["engine"], params["device"], params["precision"]
+    encoder, jobs = bulk_encoder(params["model"] or default_model(lang), *running, None)
     senses, found = Senses.load(lang=lang, encoder=encoder), dict[str, Any](model=encoder.info.name)
     with progress_bar() as progress:
         cache = ShardCache(cache_folder() / "runs", encoder, jobs, progress)

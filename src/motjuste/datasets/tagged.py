@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from motjuste.datasets.semcor import read_semcor
@@ -87,12 +88,12 @@ def _from_semcor(path: Path) -> list[Use]:
 
 def _from_xml(path: Path) -> Iterator[Use]:
     keys = _keys(path)
-    parser, document = ElementTree.XMLPullParser(["start", "end"]), path.name
+    parser: Any = ElementTree.XMLPullParser(["start", "end"])
+    document = path.name
     try:
         for line in read_lines(path):
             parser.feed(line)
-            for event, element in parser.read_events():  # type: ignore[misc]
-                assert isinstance(element, ElementTree.Element)
+            for event, element in parser.read_events():
                 if (event, element.tag) == ("start", "text"):
                     document = f"{path.name} {element.get('id')}"
                 elif (event, element.tag) == ("end", "sentence"):

@@ -4,6 +4,7 @@ import itertools
 import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +16,11 @@ from motjuste.errors import MotjusteError
 from motjuste.index.clustering import cluster_words
 from motjuste.index.format import Index
 from motjuste.index.sampling import Sampling
-from motjuste.index.spill import Spill, run_missing, save_array, spill_corpus
+from motjuste.index.spill import Spill, describe, spill_corpus
 from motjuste.index.tables import make_table
 from motjuste.progress import Progress, silent
 from motjuste.storage import check_writable, digest
+from motjuste.workers import Workers, save_array
 
 _RANGE_OCCURRENCES = 8192
 
@@ -50,7 +52,12 @@ def word_ranges(counts: Array) -> list[tuple[int, int]]:
 
 
 def cluster_spill(
-    spill: Spill, layers: Sequence[int], clusters: int, seed: int, jobs: int, progress: Progress
+    spill: Spill,
+    layers: Sequence[int],
+    clusters: int,
+    seed: int,
+    workers: Workers[Any],
+    progress: Progress,
 ) -> Array:
     """The cluster means of every word that has an occurrence: (words, clusters, width)."""
     columns = [0] if spill.layers is None else [spill.layers.index(layer) for layer in layers]
@@ -60,16 +67,17 @@ def cluster_spill(
 
     def cluster(number: int) -> None:
         found = spill.read(*ranges[number], columns)
-        save_array(paths[number], cluster_words(found, spill.words, clusters, seed))
+        words = dict(enumerate(spill.words[slice(*ranges[number])], ranges[number][0]))
+        save_array(paths[number], workers.run(cluster_words, found, words, clusters, seed))
 
-    run_missing("Clustering words", cluster, paths, jobs, progress)
-    return np.concatenate([np.load(path, mmap_mode="r") for path in paths])
+    workers.make_missing("Clustering words", cluster, paths, progress)
+    return np.concatenate([np.load(path) for path in paths])
 
 
 def build_index(
     corpus: Iterable[Path],
     out: Path,
-    encoder: Encoder,
+    encoder: Encoder | Workers[Encoder],
     sampling: Sampling,
     *,
     clusters: int = 4,
@@ -77,7 +85,6 @@ def build_index(
     compressed: bool = True,
     keep_layers: bool = False,
     work: Path | None = None,
-    jobs: int = 1,
     progress: Progress = silent,
 ) -> Index:
     """Build an index and write it to `out`. Called again after a stop, it resumes.
@@ -86,20 +93,22 @@ def build_index(
     """
     files = corpus_files(corpus)
     check_writable(out)
-    chosen = choose_layers(encoder.info, layers)
+    workers = encoder if isinstance(encoder, Workers) else Workers(encoder)
+    info, _ = workers.use(describe)
+    chosen = choose_layers(info, layers)
     folder = work or out.with_name(f"{out.name}.motjuste-work")
-    spill = spill_corpus(files, encoder, sampling, chosen, keep_layers, folder, jobs, progress)
+    spill = spill_corpus(files, workers, sampling, chosen, keep_layers, folder, progress)
     if not spill.counts.any():
         raise MotjusteError(
-            f"No sentence fits in the model's {encoder.info.max_tokens} subwords. "
+            f"No sentence fits in the model's {info.max_tokens} subwords. "
             "Use a corpus of shorter sentences."
         )
-    means = cluster_spill(spill, chosen, clusters, sampling.seed, jobs, progress)
+    means = cluster_spill(spill, chosen, clusters, sampling.seed, workers, progress)
     index = Index(
         words=[word for word, count in zip(spill.words, spill.counts, strict=True) if count],
-        table=make_table(means, compressed, encoder.info.parts),
-        model=portable_name(encoder.info.name),
-        fingerprint=encoder.info.fingerprint,
+        table=make_table(means, compressed, info.parts),
+        model=portable_name(info.name),
+        fingerprint=info.fingerprint,
         layers=chosen,
         lang=sampling.lang,
         settings={

@@ -1,7 +1,7 @@
 """Stage two of a build: a word's occurrences become K decontextualised embeddings."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,7 +63,7 @@ def sense_vectors(directions: Array, lengths: Array, k: int, rng: np.random.Gene
     return means[np.arange(k) % len(means)]
 
 
-def cluster_words(found: Occurrences, vocabulary: Sequence[str], k: int, seed: int) -> Array:
+def cluster_words(found: Occurrences, vocabulary: Mapping[int, str], k: int, seed: int) -> Array:
     """Cluster each word that occurs, in the vocabulary's order: (words, k, width).
 
     Each word has its own random stream, so the result does not depend on how work is split.

@@ -1,15 +1,16 @@
 """Choosing the sentences to encode, and the occurrences to keep from them.
 
 The corpus is streamed twice: to count words, then to draw a pool of sentences whose size depends
-on the vocabulary and N alone. A greedy cover picks from the pool.
+on the vocabulary and N alone. A greedy cover picks from the pool, whose text stays on disk.
 """
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from motjuste.arrays import Array
 from motjuste.errors import MotjusteError
 from motjuste.languages.words import is_plain_word, word_pattern
 from motjuste.progress import Progress
+from motjuste.ragged import Ragged
 from motjuste.text.sentences import read_sentences
 
 _MAX_SOURCES = 32  # more files than this are dealt into groups, to keep memory flat
@@ -43,17 +45,43 @@ class Sampling:
 
 
 @dataclass(frozen=True)
+class Texts:
+    """Many texts, as UTF-8 in a mapped file."""
+
+    encoded: Ragged
+
+    @classmethod
+    def spooled(cls, texts: Iterable[str]) -> "Texts":
+        """Write a stream of texts to a temporary file."""
+        bounds = array("q", [0])
+        with TemporaryFile() as stream:
+            bounds.extend(accumulate(stream.write(text.encode()) for text in texts))
+            stream.write(b"\n")  # an empty file cannot be mapped
+            stream.flush()
+            return cls(Ragged(np.asarray(bounds), np.memmap(stream, np.uint8, "r")[:-1]))
+
+    def __len__(self) -> int:
+        return len(self.encoded.bounds) - 1
+
+    def __getitem__(self, number: int) -> str:
+        return self.encoded[number].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.__getitem__, range(len(self)))
+
+
+@dataclass(frozen=True)
 class Sample:
     """Words, commonest first; sentences in random order; and where to read each word."""
 
     words: list[str]
-    sentences: list[str]
+    sentences: Texts
     occurrences: Array  # (occurrences, 4): sentence, word, start, end; ordered by sentence
 
 
 @dataclass(frozen=True)
 class _Pool:
-    sentences: list[str]
+    sentences: Texts
     sources: Array  # (sentences,)
     costs: Array  # (sentences,) estimated subwords
     bounds: Array  # (sentences + 1,) each sentence's stretch of `words`
@@ -139,21 +167,26 @@ def _draw_pool(
         _POOL_PER_SAMPLE / counts.sum(axis=0) + share / np.maximum(counts, 1)
     )
     chances[counts == 0] = 0
-    kept: dict[str, None] = {}
     sources, costs, bounds, flat = array("i"), array("f"), array("q", [0]), array("i")
-    for source, chunk in _chunks(files, settings.fallbacks, "Drawing sentences", progress):
-        chance = chances[source].tolist().__getitem__
-        for sentence, draw in zip(chunk, rng.random(len(chunk)).tolist(), strict=True):
-            tokens = pattern.findall(sentence)
-            known = [numbers[token] for token in tokens if token in numbers]
-            if known and draw < max(map(chance, known)) and sentence not in kept:
-                kept[sentence] = None
-                sources.append(source)
-                # An estimate, so that every encoder gets the same sample.
-                costs.append(2 + len(sentence) / 5 + 0.7 * (len(tokens) - len(known)))
-                flat.extend(sorted(set(known)))
-                bounds.append(len(flat))
-    return _Pool(list(kept), *(np.asarray(column) for column in (sources, costs, bounds, flat)))
+
+    def drawn() -> Iterator[str]:
+        seen: set[int] = set()
+        for source, chunk in _chunks(files, settings.fallbacks, "Drawing sentences", progress):
+            chance = chances[source].tolist().__getitem__
+            for sentence, draw in zip(chunk, rng.random(len(chunk)).tolist(), strict=True):
+                tokens = pattern.findall(sentence)
+                known = [numbers[token] for token in tokens if token in numbers]
+                if known and draw < max(map(chance, known)) and hash(sentence) not in seen:
+                    seen.add(hash(sentence))
+                    sources.append(source)
+                    # An estimate, so that every encoder gets the same sample.
+                    costs.append(2 + len(sentence) / 5 + 0.7 * (len(tokens) - len(known)))
+                    flat.extend(sorted(set(known)))
+                    bounds.append(len(flat))
+                    yield sentence
+
+    sentences = Texts.spooled(drawn())
+    return _Pool(sentences, *(np.asarray(column) for column in (sources, costs, bounds, flat)))
 
 
 def _cover(
@@ -208,7 +241,7 @@ def _harvest(
     """Keep up to `max_samples` occurrences of each word: those beyond N cost no encoding."""
     pattern = word_pattern(settings.lang)
     numbers = {word: number for number, word in enumerate(words)}
-    sentences = [pool.sentences[number] for number in chosen]
+    sentences = Texts.spooled(pool.sentences[number] for number in chosen)
     rows = array("i")
     for number, sentence in enumerate(sentences):
         spans = {match.group(): match.span() for match in pattern.finditer(sentence)}

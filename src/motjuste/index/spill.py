@@ -1,7 +1,6 @@
 """Stage one of a build: encode shards of sentences, and spill their occurrences to disk."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +10,14 @@ import numpy as np
 
 from motjuste import container
 from motjuste.arrays import Array, unit
-from motjuste.encoders.protocol import Encoder
+from motjuste.encoders.protocol import Encoder, EncoderInfo
 from motjuste.encoders.subwords import word_vector
 from motjuste.errors import MotjusteError
 from motjuste.index.clustering import Occurrences
 from motjuste.index.sampling import Sample, Sampling, draw_sample
 from motjuste.progress import Progress
-from motjuste.storage import atomic, digest
+from motjuste.storage import digest
+from motjuste.workers import Workers, save_array
 
 SHARD_SENTENCES = 500
 _VECTORS = ("direction", "length")
@@ -31,6 +31,7 @@ class Shard:
     occurrences: Array  # as in `Sample`, with sentences counted from the shard's first
     layers: tuple[int, ...]
     summed: bool
+    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,11 @@ class Spill:
         ]
 
 
+def describe(encoder: Encoder) -> tuple[EncoderInfo, str | None]:
+    """All that decides an encoder's vectors: its weights, and its precision if it has a choice."""
+    return encoder.info, getattr(encoder, "precision", None)
+
+
 def encode_shard(encoder: Encoder, shard: Shard) -> Array:
     """One record for each occurrence, ordered by word.
 
@@ -78,6 +84,8 @@ def encode_shard(encoder: Encoder, shard: Shard) -> Array:
     overflow half precision. `direction` is (layers, parts, dim) and `length` (layers, parts).
     """
     info = encoder.info
+    if info.fingerprint != shard.fingerprint:
+        raise MotjusteError(f"The workers have different weights for {info.name}. Update them.")
     shape = (1 if shard.summed else len(shard.layers), info.parts, info.width // info.parts)
     fields = [("word", "<i4"), ("length", "<f4", shape[:2]), ("direction", "<f2", shape)]
     lengths = np.array(encoder.count_tokens(shard.sentences))
@@ -100,25 +108,24 @@ def encode_shard(encoder: Encoder, shard: Shard) -> Array:
 
 def spill_corpus(
     files: Sequence[Path],
-    encoder: Encoder,
+    workers: Workers[Encoder],
     sampling: Sampling,
     layers: tuple[int, ...],
     keep_layers: bool,
     work: Path,
-    jobs: int,
     progress: Progress,
 ) -> Spill:
     """Sample and encode a corpus under `work`, reusing what an equal call left there.
 
     With `keep_layers`, every layer from the first to the last is kept, and not only `layers`.
     """
+    info, precision = workers.use(describe)
     if keep_layers:
-        layers = tuple(range(min(*layers, 1), encoder.info.depth + 1))
+        layers = tuple(range(min(*layers, 1), info.depth + 1))
     stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
     sample_file = work / f"sample-{digest(stamps, asdict(sampling))}"
     sample = _load_or_draw(sample_file, files, sampling, progress)
-    engine = getattr(encoder, "precision", None)
-    key = digest(sample_file.name, encoder.info.fingerprint, engine, layers, keep_layers)
+    key = digest(sample_file.name, info.fingerprint, precision, layers, keep_layers)
     folder = work / f"shards-{key}"
     firsts = range(0, len(sample.sentences), SHARD_SENTENCES)
     paths = [folder / f"{first:09}.npy" for first in firsts]
@@ -127,40 +134,17 @@ def spill_corpus(
         first, stop = firsts[number], firsts[number] + SHARD_SENTENCES
         start, end = np.searchsorted(sample.occurrences[:, 0], [first, stop])
         rows = sample.occurrences[start:end] - [first, 0, 0, 0]
-        shard = Shard(sample.sentences[first:stop], rows, layers, not keep_layers)
-        records = encode_shard(encoder, shard)
+        texts = [sample.sentences[n] for n in range(first, min(stop, len(sample.sentences)))]
+        shard = Shard(texts, rows, layers, not keep_layers, info.fingerprint)
+        records = workers.use(encode_shard, shard)
         save_array(_word_file(paths[number]), records["word"])
         save_array(paths[number], records)
 
-    run_missing("Encoding sentences", encode, paths, jobs, progress)
-    found = np.concatenate([np.load(_word_file(path)) for path in paths])
-    counts = np.bincount(found, minlength=len(sample.words))
+    workers.make_missing("Encoding sentences", encode, paths, progress)
+    counts = np.zeros(len(sample.words), np.int64)
+    for path in paths:
+        counts += np.bincount(np.load(_word_file(path)), minlength=len(counts))
     return Spill(folder, sample.words, counts, layers if keep_layers else None, paths)
-
-
-def run_missing(
-    stage: str, make: Callable[[int], None], paths: Sequence[Path], jobs: int, progress: Progress
-) -> None:
-    """Call `make` with the number of each path that does not exist yet, `jobs` at a time."""
-    missing = [number for number, path in enumerate(paths) if not path.exists()]
-    for draft in paths[0].parent.glob(".*.part"):  # left by a killed run
-        draft.unlink()
-    done = len(paths) - len(missing)
-    progress(stage, done, len(paths))
-    executor = ThreadPoolExecutor(jobs)
-    try:
-        for future in as_completed([executor.submit(make, number) for number in missing]):
-            future.result()
-            done += 1
-            progress(stage, done, len(paths))
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
-
-
-def save_array(path: Path, array: Array) -> None:
-    """Write an array atomically."""
-    with atomic(path) as stream:
-        np.save(stream, array, allow_pickle=False)
 
 
 def _word_file(shard: Path) -> Path:
@@ -171,9 +155,11 @@ def _word_file(shard: Path) -> Path:
 def _load_or_draw(
     path: Path, files: Sequence[Path], sampling: Sampling, progress: Progress
 ) -> Sample:
+    """Mapped from the file in either case, so that it takes no memory while shards run."""
     try:
-        return container.loaded_fields(Sample, container.read(path, "sample", 1)[1])
+        arrays = container.read(path, "sample", 1)[1]
     except MotjusteError:
-        sample = draw_sample(files, sampling, progress)
-        container.write(path, "sample", 1, {}, container.stored_fields(sample))
-        return sample
+        drawn = draw_sample(files, sampling, progress)
+        container.write(path, "sample", 1, {}, container.stored_fields(drawn))
+        arrays = container.read(path, "sample", 1)[1]
+    return container.loaded_fields(Sample, arrays)

@@ -125,9 +125,9 @@ class Senses:
         pairs = zip((first, second), spans or (None, None), strict=True)
         targets = [self._target(text, span, word, None) for text, span in pairs]
         if threshold is None:
-            words = [lookup_form(target.word) for target in targets]
-            a, b = map(self._language.lemma, words)
-            threshold = self._space.threshold(a == b or too_alike(*words, _ONE_WORD))  # type: ignore[call-arg]
+            a, b = (lookup_form(target.word) for target in targets)
+            lemma = self._language.lemma
+            threshold = self._space.threshold(lemma(a) == lemma(b) or too_alike(a, b, _ONE_WORD))
         check_range("The threshold", threshold, -1, 1)
         one, other = self._placed(targets)
         similarity = max(min(float(one @ other), 1.0), -1.0)

@@ -11,10 +11,11 @@ from motjuste.arrays import Array
 from motjuste.encoders.protocol import Encoder, MaskingEncoder
 from motjuste.encoders.reading import fitted_window
 from motjuste.encoders.subwords import word_vector
-from motjuste.index.spill import run_missing, save_array
+from motjuste.index.spill import describe
 from motjuste.progress import Progress
 from motjuste.storage import digest
 from motjuste.text.spans import Target
+from motjuste.workers import Workers, save_array
 
 _BATCH = 64
 _SHARD = 1000
@@ -56,10 +57,10 @@ class ShardCache:
     """Keeps what an encoder computed, a thousand items to a file, so that a stopped job resumes."""
 
     def __init__(self, folder: Path, encoder: Encoder, jobs: int, progress: Progress) -> None:
-        precision = getattr(encoder, "precision", None)
-        self._folder = folder / f"vectors-{digest(encoder.info.fingerprint, precision)}"
-        self._jobs, self._progress = jobs, progress
-        self._name = Path(encoder.info.name).name
+        info, precision = describe(encoder)
+        self._folder = folder / f"vectors-{digest(info.fingerprint, precision)}"
+        self._workers, self._progress = Workers(encoder, jobs), progress
+        self._name = Path(info.name).name
 
     def shards(
         self, what: str, items: Sequence[_Item], compute: Callable[[Sequence[_Item]], Array]
@@ -71,5 +72,5 @@ class ShardCache:
         def make(number: int) -> None:
             save_array(paths[number], compute(runs[number]))
 
-        run_missing(f"{self._name}: {what}", make, paths, self._jobs, self._progress)
+        self._workers.make_missing(f"{self._name}: {what}", make, paths, self._progress)
         return [np.load(path, mmap_mode="r") for path in paths]

@@ -54,7 +54,7 @@ class _Look:
 
 
 class InflectingMethod:
-    """A `Method`. Its score is 0 for a word no closer than the average one, and 1 for the target."""
+    """A `Method`. It scores 0 for a word no closer than the average one, and 1 for the target."""
 
     def __init__(
         self,

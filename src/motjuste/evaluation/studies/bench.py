@@ -14,7 +14,7 @@ from motjuste.evaluation.metrics import Ranked
 from motjuste.evaluation.predictions import Predictions
 from motjuste.evaluation.statistics import totals
 from motjuste.index.building import cluster_spill
-from motjuste.index.spill import Spill, run_missing, save_array
+from motjuste.index.spill import Spill
 from motjuste.progress import Progress
 from motjuste.storage import digest
 from motjuste.substitute.paper import (
@@ -26,6 +26,7 @@ from motjuste.substitute.paper import (
 )
 from motjuste.text.edits import match_case
 from motjuste.text.windows import clean
+from motjuste.workers import Workers, save_array
 
 Run = dict[str, Ranked]
 _TARGETS_AT_ONCE = 128
@@ -50,7 +51,7 @@ class Bench:
         self.words = [word for word, count in zip(spill.words, spill.counts, strict=True) if count]
         self.counts = spill.counts[spill.counts > 0]
         self._encoder, self._spill, self._frozen = encoder, spill, frozen
-        self._seed, self._jobs, self._progress = seed, jobs, progress
+        self._seed, self._workers, self._progress = seed, Workers(encoder, jobs), progress
         self._every = range(self.depth + 1)
 
     def table(self, layers: Sequence[int], clusters: int, words: int | None = None) -> Array:
@@ -61,7 +62,7 @@ class Bench:
             layers,
             clusters,
             self._seed,
-            self._jobs,
+            self._workers,
             lambda _, done, total: self._progress(stage, done, total),
         )
         return direction(means, self._encoder.info.parts)
@@ -113,7 +114,7 @@ class Bench:
                 paths[number], layer_cosines(reading.vectors, reading.swap(words[number]), parts)
             )
 
-        run_missing(stage, compute, paths, self._jobs, self._progress)
+        self._workers.make_missing(stage, compute, paths, self._progress)
         return [np.load(path) for path in paths]
 
     def rerank(self, run: Run) -> Run:
@@ -149,7 +150,7 @@ class Bench:
         def compute(number: int) -> None:
             save_array(paths[number], Reading(self._encoder, targets[number], self._every).vectors)
 
-        run_missing("Encoding targets", compute, paths, self._jobs, self._progress)
+        self._workers.make_missing("Encoding targets", compute, paths, self._progress)
         return np.array([np.load(path) for path in paths])
 
     def _path(self, *key: object) -> Path:

@@ -1,8 +1,9 @@
 """The words around an Italian target, and the classes by which a word's company is counted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
+from typing import Any
 
 import regex
 
@@ -44,14 +45,7 @@ class Company:
         """Read around a target."""
         text, start, end = target.text, target.start, target.end
         left = reversed(list(TOKEN.finditer(text, max(start - _REACH, 0), start)))
-        sides = (
-            takewhile(
-                lambda word: word.text not in ("", *".!?;:…"),
-                (Word(*match.span(), lookup_form(match[0])) for match in islice(side, _MOST_WORDS)),
-            )
-            for side in (left, TOKEN.finditer(text, end, end + _REACH))
-        )
-        return cls(*map(list, sides))
+        return cls(_in_sentence(left), _in_sentence(TOKEN.finditer(text, end, end + _REACH)))
 
     def moved(self, steps: int, target: Word) -> "Company":
         """The company of the word so many steps to the right of the target, or to its left."""
@@ -73,6 +67,11 @@ class Company:
     def classes(self) -> tuple[str, str]:
         """The two sides, as one of `BEFORE` and one of `AFTER`."""
         return class_before([word.text for word in self.before[:3]]), class_after(self.next)
+
+
+def _in_sentence(matches: Iterable[Any]) -> list[Word]:
+    words = (Word(m.start(), m.end(), lookup_form(m[0])) for m in islice(matches, _MOST_WORDS))
+    return list(takewhile(lambda word: word.text not in ("", *".!?;:…"), words))
 
 
 def class_before(words: Sequence[str]) -> str:

@@ -50,7 +50,7 @@ class Paradigms:
 
     def form(self, entry: int, cell: Cell, enclitic: str = "") -> str | None:
         """An entry's form, if it has it."""
-        ending = self._endings[self.patterns[entry]].get(cell)
+        ending = self._endings[int(self.patterns[entry])].get(cell)
         if ending is None:
             return None
         form = self.stems[entry] + ending
@@ -61,11 +61,11 @@ class Paradigms:
     def forms(self, entry: int) -> dict[Cell, str]:
         """All of an entry's forms, the lemma first."""
         stem = self.stems[entry]
-        return {cell: stem + end for cell, end in self._endings[self.patterns[entry]].items()}
+        return {cell: stem + end for cell, end in self._endings[int(self.patterns[entry])].items()}
 
     def lemma(self, entry: int) -> str:
         """The form that a dictionary lists."""
-        return self.stems[entry] + next(iter(self._endings[self.patterns[entry]].values()))
+        return self.stems[entry] + next(iter(self._endings[int(self.patterns[entry])].values()))
 
     def readings(self, word: str) -> list[Reading]:
         """Every way to read a word in lower case."""
@@ -87,7 +87,7 @@ class Paradigms:
     def _plain(self, word: str) -> Iterator[Reading]:
         for cut in range(len(word) + 1):
             for entry in self._entries.get(word[:cut], ()):
-                for cell in self._cells[self.patterns[entry]].get(word[cut:], ()):
+                for cell in self._cells[int(self.patterns[entry])].get(word[cut:], ()):
                     yield Reading(entry, cell)
 
     @cached_property

@@ -34,13 +34,14 @@ aumentare crescere incrementare accrescere salire / diminuire ridurre calare sce
 alzare sollevare elevare / abbassare; entrare / uscire; arrivare giungere / partire; amare / odiare
 accettare accogliere approvare ammettere / rifiutare respingere negare bocciare; nascere / morire
 ricordare / dimenticare scordare; trovare guadagnare / perdere; costruire creare / distruggere
-accendere / spegnere; chiedere domandare / rispondere; mettere aggiungere / togliere; andare / venire
+accendere / spegnere; chiedere domandare / rispondere; mettere aggiungere / togliere
 permettere consentire autorizzare / vietare proibire impedire; includere / escludere
 migliorare / peggiorare; unire / dividere separare; ridere sorridere / piangere; vivere / morire
 attaccare / difendere; importare / esportare; mostrare rivelare / nascondere; spingere / tirare
 rafforzare / indebolire; accelerare / rallentare; insegnare / imparare; precedere / seguire
 inviare mandare spedire / ricevere; parlare / tacere; riuscire / fallire; riempire / svuotare
 confermare affermare / smentire negare; condannare / assolvere; leggere / scrivere
+andare / venire
 inizio principio avvio / fine termine conclusione; vittoria successo / sconfitta fallimento
 aumento crescita incremento / diminuzione calo riduzione; guerra conflitto / pace; vita / morte
 amore affetto / odio; amico alleato / nemico avversario; giorno mattina / notte sera; luce / buio

@@ -87,7 +87,7 @@ class ItalianPlace:
             form = determiners.before_noun(lemma, form, cell.agreement, self._company.next)
         edit, span = self._agreement.rewrite(form + rest, cell.gender)
         unsure = self._agreement.phrase.unsure if cell.gender != self.cell.gender else None
-        caution = unsure and f'check "{self._target.text[unsure.start : unsure.end]}"'
+        caution = f'check "{self._target.text[unsure.start : unsure.end]}"' if unsure else None
         if cell.pos == "verb" and self._company.previous == "l'" and edit.start < span[0]:
             caution = "check lo or la"
         doubts["agreement"] = _UNREPAIRED * bool(caution)

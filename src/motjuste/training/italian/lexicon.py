@@ -134,7 +134,7 @@ def _register(forms: dict[Cell, str]) -> Mark:
 
 
 def _packed(entries: Sequence[dict[Cell, str]]) -> Paradigms:
-    stems = [commonprefix(list(forms.values())) for forms in entries]
+    stems = [commonprefix(list(forms.values())) for forms in entries]  # noqa: RUF071
     numbers: dict[str, int] = {}
     patterns = [
         numbers.setdefault(

@@ -2,11 +2,11 @@
 
 OFFENSIVE = frozenset(
     """bagascia baldracca bastardo cagare cagata cazzata cazzo checca coglione coglionata cornuto
-    cretino crucco culattone culo deficiente ebete figa finocchio fottere fottuto frocio handicappato
+    cretino crucco culattone culo deficiente ebete figa fottere fottuto frocio handicappato
     idiota imbecille incazzare incazzato inculare merda merdoso mignotta minchia minchione
     mongoloide negra negro pederasta pisciare polentone pompino porcata puttana puttanata ricchione
     rincoglionito ritardato sgualdrina stronzata stronzo subnormale terrone troia vaffanculo zingara
-    zingaro zoccola fica cacare sputtanare scopata baldracca giudeo""".split()
+    zingaro zoccola fica cacare sputtanare scopata""".split()
 )
 INFORMAL = frozenset(
     """acchiappare arraffare babbo baccano balla beccare bici botto casino cavolata chiacchiera
