@@ -92,7 +92,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("benchmarks", "corpus", "out"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--sentences", type=int, default=2, help="for each lemma")
+    parser.add_argument("--sentences", type=int, default=6, help="for each lemma")
     given = parser.parse_args()
     pools = given.benchmarks / "evalita2009_pooled" / "gold.tsv"
     sets = pooled_halves(pools, given.corpus, given.sentences)

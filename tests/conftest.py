@@ -78,6 +78,11 @@ def paper():
     return Suggester.load(method="paper")
 
 
+@pytest.fixture(scope="session")
+def italian():
+    return Suggester.load(lang="it")
+
+
 @dataclass
 class Run:
     status: int

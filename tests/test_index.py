@@ -53,10 +53,25 @@ def test_no_file_gives_more_than_half_of_a_words_sample(tmp_path):
     assert all(total >= 8 and ours[word] <= total / 2 for word, total in totals.items())
 
 
+def test_a_fallback_only_tops_up_the_words_that_the_corpus_is_short_of(tmp_path):
+    files = [tmp_path / "modern.txt", tmp_path / "old.txt"]
+    files[0].write_text(
+        "".join(f"Modern {n} has common{' scarce' * (n < 1)}.\n" for n in range(50))
+    )
+    files[1].write_text("".join(f"Old {n} has common scarce archaic.\n" for n in range(50)))
+    sample = draw_sample(files, Sampling(samples=8, fallbacks=1, rare_samples=3), silent)
+    found = Counter(
+        (sample.words[word], sample.sentences[s].split()[0]) for s, word, *_ in sample.occurrences
+    )
+    assert (found["common", "Modern"], found["common", "Old"]) == (8, 0)
+    assert (found["scarce", "Modern"], found["archaic", "Old"]) == (1, 3)
+    assert found["scarce", "Old"] >= 2
+
+
 def test_the_seed_decides_the_sample(tmp_path):
     random_corpus(tmp_path / "a.txt", 3000, seed=0)
     first, again, other = (
-        draw_sample([tmp_path / "a.txt"], Sampling(samples=2, seed=seed), silent).sentences
+        list(draw_sample([tmp_path / "a.txt"], Sampling(samples=2, seed=seed), silent).sentences)
         for seed in (1, 1, 2)
     )
     assert first == again != other

@@ -73,6 +73,12 @@ def test_an_action_leaves_markup_as_it_was(fluent, kind, marked, expected):
     assert expected in outcomes(fluent, kind, marked)
 
 
+def test_an_italian_action_repairs_both_sides_of_the_markup(italian):
+    found = outcomes(italian, "markdown", "Ha comprato una **mac‸china** nuova.")
+    assert "Ha comprato un **veicolo** nuovo." in found
+    assert "Ha comprato un'**automobile** nuova." in found
+
+
 @pytest.mark.parametrize(
     ("kind", "marked"),
     [

@@ -144,7 +144,15 @@ def test_the_list_fits_a_phone(page):
 
 
 def test_the_language_picker_shows_only_when_there_is_a_choice(page):
-    expect(page.get_by_label("Language")).to_be_hidden()
-    page.route("**/health", lambda route: route.fulfill(json={"languages": ["en", "it"]}))
-    page.reload()
     expect(page.get_by_label("Language").locator("option")).to_have_text(["English", "Italian"])
+    page.route("**/health", lambda route: route.fulfill(json={"languages": ["en"]}))
+    page.reload(wait_until="networkidle")
+    expect(page.get_by_label("Language")).to_be_hidden()
+
+
+def test_italian_replaces_an_elided_noun_with_its_article_and_adjective(page):
+    page.get_by_label("Language").select_option("it")
+    draft(page).fill("Ha venduto l’automobile vecchia.")
+    click(page, "automobile")
+    option(page, "veicolo").click()
+    expect(draft(page)).to_have_value("Ha venduto il veicolo vecchio.")

@@ -16,8 +16,8 @@ from motjuste.text.spans import Target
 from motjuste.text.windows import lookup_form
 
 # Doubts, in log-odds.
-_OPPOSITE, _UNREPAIRED, _OTHER_SEX, _MOST_FOR_COMPANY = 6.0, 1.5, 4.0, 3.0
-_TOLERATED, _TYPICAL, _PRIOR_USES = 2.5, 0.12, 6.0
+_OPPOSITE, _UNREPAIRED, _OTHER_SEX, _AUXILIARY, _MOST_FOR_COMPANY = 6.0, 1.5, 4.0, 2.0, 4.0
+_TOLERATED, _TYPICAL, _PRIOR_USES = 2.0, 0.12, 6.0
 _COMPOUND = [BEFORE.index(name) for name in ("avere", "essere", "si essere")]
 _REFLEXIVE = [BEFORE.index(name) for name in ("si", "si essere")]
 _MIXED = 0.2  # a word that is this often of another part of speech is put to the probe
@@ -139,10 +139,9 @@ class ItalianPlace:
         if self.cell.pos == "verb":
             reflexive = before in ("si", "si essere") or self._enclitic == "si"
             doubt += _shortfall(counts[pair], _REFLEXIVE, inverted=not reflexive)
-            if self.cell.form == "participle" and before in ("avere", "essere"):
-                compound = counts[pair][:, _COMPOUND]
-                doubt += _shortfall(compound, [0])
-                doubt += _shortfall(compound, [0], inverted=True) * (before == "essere")
+            if self.cell.form == "participle" and BEFORE.index(before) in _COMPOUND:
+                auxiliary = _COMPOUND.index(BEFORE.index(before))
+                doubt += _AUXILIARY * _shortfall(counts[pair][:, _COMPOUND], [auxiliary])
         if self.cell.pos == "adj" and before == "article":
             doubt += _shortfall(counts[pair], [BEFORE.index(before)])
         governed = after not in ("edge", "other") and (self.cell.pos, after) != ("noun", "article")

@@ -62,7 +62,9 @@ def _looks_like(word: str, cell: Cell) -> float:
 def _clash(cell: Cell, company: Company, head: tuple[set[str], float]) -> float:
     """What the words around take from a reading that does not agree with them."""
     own = determiners.agreements(company.previous)
-    if cell.pos == "noun" or (cell.pos == "adj" and own):
+    if cell.pos == "noun" or (
+        cell.pos == "adj" and own and company.previous not in closed.LIGHT_ADVERBS
+    ):
         return _DISAGREEING * (bool(own) and cell.agreement not in own)
     agreements, weight = head
     return weight * (cell.pos == "adj" and cell.agreement not in agreements)

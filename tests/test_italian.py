@@ -1,0 +1,205 @@
+"""Italian: forms, agreement and elision, then the shipped index with its real model."""
+
+import random
+import unicodedata
+
+import pytest
+
+from motjuste import Suggester
+from motjuste.datasets.treebank import read_treebank
+from motjuste.index.format import load_index, shipped_index
+from motjuste.languages.italian import determiners
+from motjuste.languages.italian.opposites import are_opposites
+from motjuste.languages.language import load_morphology
+from motjuste.text.spans import find_target
+
+
+def option(marked, words):
+    target = find_target(marked)
+    found = load_morphology("it").place(target, {}, None).any_option(words)
+    return found.edit.apply(target.text), found
+
+
+@pytest.mark.parametrize(
+    ("marked", "word", "expected"),
+    [
+        ("Ha una [macchina] nuova.", "veicolo", "Ha un veicolo nuovo."),
+        ("Ha una [macchina] nuova.", "automobile", "Ha un'automobile nuova."),
+        ("Ha una [macchina] nuova.", "strumento", "Ha uno strumento nuovo."),
+        ("Il [lavoro] stanca.", "sforzo", "Lo sforzo stanca."),
+        ("Vedo i [ragazzi].", "studente", "Vedo gli studenti."),
+        ("Il prezzo della [casa] è alto.", "alloggio", "Il prezzo dell'alloggio è alto."),
+        ("Il prezzo della [casa] è alto.", "stabile", "Il prezzo dello stabile è alto."),
+        ("Bevo l'[acqua] fresca.", "vino", "Bevo il vino fresco."),
+        ("Un po’ dell’[acqua] fresca.", "bevanda", "Un po’ della bevanda fresca."),
+        ("C’è una [macchina].", "automobile", "C’è un’automobile."),
+        ("Un bicchiere d'[acqua].", "vino", "Un bicchiere di vino."),
+        ("Vende tutte le sue vecchie [case].", "edificio", "Vende tutti i suoi vecchi edifici."),
+        ("Guarda quella bella [casa].", "albergo", "Guarda quel bell'albergo."),
+        ("La [casa] rossa è stata venduta.", "palazzo", "Il palazzo rosso è stato venduto."),
+        ("Ho una [casa] piccola ma comoda.", "alloggio", "Ho un alloggio piccolo ma comodo."),
+        ("Ha comprato [pane] fresco.", "frutta", "Ha comprato frutta fresca."),
+        ('La "[macchina]" va.', "apparecchio", 'L\'"apparecchio" va.'),
+        ("L'[INIZIO] È DURO", "partenza", "LA PARTENZA È DURA"),
+        ("Conosco una [pittrice].", "artista", "Conosco un'artista."),
+        ("È un [grande] quadro.", "splendido", "È uno splendido quadro."),
+        ("È uno [splendido] quadro.", "bello", "È un bel quadro."),
+        ("Le ragazze sono molto [veloci].", "rapido", "Le ragazze sono molto rapide."),
+        ("Una casa [bellissima].", "ricco", "Una casa ricchissima."),
+        ("Vorrei [comprarlo] domani.", "produrre", "Vorrei produrlo domani."),
+        ("Loro [parleranno] domani.", "venire", "Loro verranno domani."),
+        ("Ieri [comprò] il pane.", "prendere", "Ieri prese il pane."),
+        ("Hanno [comprato] il pane.", "scegliere", "Hanno scelto il pane."),
+        ("Noi [parlavamo] piano.", "dire", "Noi dicevamo piano."),
+        ("Comincia ad [andare].", "correre", "Comincia a correre."),
+        ("Lui [guarda] il mare.", "tenere d'occhio", "Lui tiene d'occhio il mare."),
+    ],
+)
+def test_a_word_goes_in_with_its_form_and_its_neighbours_repaired(marked, word, expected):
+    edited, found = option(marked, word)
+    assert (edited, found.caution) == (expected, None)
+    assert edited[slice(*found.span)].lower().replace("’", "'") == found.word
+
+
+@pytest.mark.parametrize(
+    ("marked", "named"),
+    [
+        ("È arrivata la [lettera] di Anna.", "arrivata"),
+        ("La [lettera] di Anna era lunga.", "lunga"),
+        ("Prende la [lettera] e la spedisce.", "la"),
+    ],
+)
+def test_agreement_that_is_too_far_to_repair_is_marked_and_doubted(marked, named):
+    _, other = option(marked, "messaggio")
+    _, same = option(marked, "missiva")
+    assert (other.caution, same.caution) == (f'check "{named}"', None)
+    assert other.doubts["agreement"] > same.doubts["agreement"]
+
+
+def test_every_article_agrees_with_a_random_noun_and_offsets_hold():
+    italian, rng = load_morphology("it"), random.Random(0)
+    words = rng.sample(load_index(shipped_index("it")).words, 300)
+    checked = 0
+    for word in words:
+        before = rng.choice(["", "🎉 ", "Perché no?  "])
+        article, noun = rng.choice([("una ", "casa"), ("del ", "libro"), ("gli ", "alberi")])
+        target = find_target(f"{before}Vedo {article}[{noun}] qui.")
+        if found := italian.place(target, {}, "noun").option(word, dict):
+            edited, checked = found.edit.apply(target.text), checked + 1
+            assert edited[slice(*found.span)] == found.word
+            new = edited[len(before) + 5 : found.span[0]]
+            cells = [own.cell for own in italian.lexicon.paradigms.readings(found.word)]
+            fitting = {
+                determiners.agreeing(article.strip(), c.agreement, found.word)
+                for c in cells
+                if c.pos == "noun"
+            }
+            assert new.strip() in fitting
+            assert new.endswith("'") != new.endswith(" ")
+    assert checked > 100
+
+
+def test_opposites_are_known_by_list_and_by_prefix():
+    assert are_opposites("vendere", "acquistare", "verb")
+    assert are_opposites("utile", "inutile", "adj")
+    assert not are_opposites("cambiare", "scambiare", "verb")
+
+
+def test_the_shipped_index_is_large_enough_and_small_enough():
+    assert len(load_index(shipped_index("it")).words) >= 20_000
+    assert shipped_index("it").stat().st_size <= 20_000_000
+
+
+def test_the_command_offers_each_lemma_once_and_ready_to_paste(cli):
+    (found,) = cli("suggest", "--lang", "it", "Ha comprato una [macchina] nuova.", "--json").records
+    edits = [own["edit"]["text"] for own in found["suggestions"]]
+    lemmas = [own["lemma"] for own in found["suggestions"]]
+    assert {"un'automobile", "un veicolo nuovo"} <= set(edits)
+    assert len({*lemmas, "macchina"}) == 11
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Vorrei [comprarlo] domani.", "acquistarlo"),
+        ("Penso che lui [capisca] il problema.", "comprenda"),
+        ("Le ragazze sono molto [veloci].", "rapide"),
+        ("Domani [inizierà] il corso.", "comincerà"),
+        ("Gli [studenti] hanno risolto il problema.", "alunni"),
+    ],
+)
+def test_suggestions_take_the_targets_form(italian, marked, expected):
+    assert expected in [own.word for own in italian.suggest(marked, 5).suggestions]
+
+
+def test_apostrophes_and_accents_do_not_change_the_words(italian):
+    texts = [
+        "Però l'[attività] è finita.",
+        "Però l’[attività] è finita.",
+        "Però [l'attività] è finita.",
+    ]
+    results = [italian.suggest(text) for text in (*texts, unicodedata.normalize("NFD", texts[0]))]
+    assert len({tuple(own.word for own in result.suggestions) for result in results}) == 1
+    assert [result.target for result in results[:3]] == ["attività"] * 3
+    assert not any("'" in own.edit.text for own in results[1].suggestions)
+    assert italian.suggest("Bevo l’acqua.", word="acqua").start == 7
+
+
+@pytest.mark.parametrize("marked", ["[Roma] è grande.", "Vedo [il] cane.", "Lui [ha] mangiato."])
+def test_names_and_function_words_get_a_note(italian, marked):
+    result = italian.suggest(marked)
+    assert not result.suggestions
+    assert result.target in result.note
+
+
+def test_rank_orders_and_inflects_a_users_words(italian):
+    ranked = italian.rank("Ha venduto le [macchine].", ["banana", "veicolo", "xyzzy"]).suggestions
+    assert (ranked[0].word, ranked[0].edit.text) == ("veicolo", "i veicoli")
+    assert {own.word for own in ranked} == {"banana", "veicolo", "xyzzy"}
+
+
+def test_the_controls_apply(italian):
+    text = "Ha comprato una [vettura] nuova."
+    found = italian.suggest(text, exclude=["auto"], simpler=True, explain=True).suggestions
+    assert "auto" not in [own.lemma for own in found]
+    assert found[0].score == pytest.approx(sum(found[0].explanation.values()))
+    assert not any(
+        own.informal for own in italian.suggest("Mia [madre] dorme.", formal=True).suggestions
+    )
+
+
+def test_augmenting_keeps_negation_names_and_days(italian):
+    text = "Lunedì Maria non ha comprato una macchina nuova."
+    (variants,) = italian.augment([text], n=3, rate=0.3)
+    assert len(variants) == 3
+    assert all(own.text.startswith("Lunedì Maria non ha ") and own.text != text for own in variants)
+
+
+def test_the_papers_method_gets_its_articles_repaired_too():
+    result = Suggester.load(lang="it", method="paper").suggest("Ha comprato una [macchina] nuova.")
+    assert "un'auto" in [own.edit.text for own in result.suggestions]
+
+
+def test_a_treebank_is_read_as_it_is_written(tmp_path):
+    rows = ["1-2 Dell' _ _ _ _ _ _ _ SpaceAfter=No", "1 Di di ADP _ _ 3 case _ _"]
+    rows += ["2 l' il DET _ _ 3 det _ _", "3 acqua acqua NOUN _ Gender=Fem 0 root _ _"]
+    (tmp_path / "a.conllu").write_text("# text\n" + "\n".join(rows).replace(" ", "\t"))
+    joined, noun = read_treebank(tmp_path / "a.conllu")
+    assert (joined.target.word, noun.target.text, noun.target.span) == (
+        "Dell'",
+        "Dell'acqua",
+        (5, 10),
+    )
+    assert noun.features == {"Gender": "Fem"}
+
+
+def test_the_study_has_table_5s_italian_columns(cli, tmp_path):
+    context = '<instance id="1"><context>Ha una <head>macchina</head> nuova.</context></instance>'
+    (tmp_path / "a.xml").write_text(context)
+    (tmp_path / "gold").write_text("macchina.n 1 :: vettura 2;veicolo 1;\n")
+    run = cli(
+        "study", "substitution", tmp_path, "--lang", "it", "--out", tmp_path / "s.html", "--json"
+    )
+    rows = {row["method"]: row for row in run.records[0]["sections"]["articles"]["rows"]}
+    assert (rows["gold"]["una"], rows["gold"]["un"]) == (50, None)
+    assert rows["Eq. 4 alone, article repaired"]["F"] > 0
