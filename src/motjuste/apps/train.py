@@ -110,5 +110,35 @@ def italian_probe(
     fit_probe(encoder, index.layers, tokens, directions).save(out / "it.probe")
 
 
+@app.command()
+def senses(
+    semcor: Annotated[Path, Argument(help="SemCor 3.0's folder.")],
+    lang: str = "en",
+    pairs: Annotated[
+        Path | None, Option(help="Word-in-Context pairs in the language, to set its threshold.")
+    ] = None,
+    work: Work = None,
+    out: Out = SHIPPED,
+) -> None:
+    """Fit the space of `compare` for a language's model, and print its held-out figures."""
+    require("training", "Fitting the space of senses", "torch", "sklearn")
+    from motjuste.datasets.tagged import read_tagged
+    from motjuste.datasets.wic import read_pairs
+    from motjuste.encoders.loading import load_encoder
+    from motjuste.index.format import default_model
+    from motjuste.senses.vectors import ShardCache
+    from motjuste.training.sense_space import fit_space, retuned
+
+    encoder = load_encoder(default_model(lang))
+    with progress_bar() as progress:
+        cache = ShardCache(work or cache_folder() / "training", encoder, 1, progress)
+        space, figures = fit_space(encoder, read_tagged([semcor]), cache)
+    if pairs:
+        space, on_pairs = retuned(space, encoder, read_pairs(pairs))
+        figures |= on_pairs
+    space.save(out / f"{lang}.senses")
+    print_json(figures | {"thresholds": space.thresholds.tolist()})
+
+
 if __name__ == "__main__":
     run(app, "python -m motjuste.apps.train")

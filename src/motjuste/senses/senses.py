@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from motjuste.arrays import Array
+from motjuste.arrays import Array, direction, unit
 from motjuste.encoders.loading import choose_layers, load_encoder
 from motjuste.encoders.prompting import with_prompt
 from motjuste.encoders.protocol import Encoder
@@ -19,7 +19,7 @@ from motjuste.languages.words import without_elided
 from motjuste.senses.finding import find_uses, sampled
 from motjuste.senses.grouping import group_uses
 from motjuste.senses.results import Comparison, Example, SenseGroup
-from motjuste.senses.space import SenseSpace, pooled_layers, space_for
+from motjuste.senses.space import SenseSpace, plain_weights, space_for
 from motjuste.senses.vectors import word_vectors
 from motjuste.substitute.checks import check_choice, check_range
 from motjuste.substitute.paper import too_alike
@@ -124,12 +124,13 @@ class Senses:
             raise UsageError("spans has a (start, end) for each of the two texts.")
         pairs = zip((first, second), spans or (None, None), strict=True)
         targets = [self._target(text, span, word, None) for text, span in pairs]
-        if threshold is None:
-            a, b = (lookup_form(target.word) for target in targets)
-            lemma = self._language.lemma
-            threshold = self._space.threshold(lemma(a) == lemma(b) or too_alike(a, b, _ONE_WORD))
+        a, b = (lookup_form(target.word) for target in targets)
+        one_word = self._language.lemma(a) == self._language.lemma(b) or too_alike(a, b, _ONE_WORD)
+        threshold = self._space.threshold(one_word) if threshold is None else threshold
         check_range("The threshold", threshold, -1, 1)
-        one, other = self._placed(targets)
+        units = self._units(targets)
+        plain = plain_weights(self._encoder.info)
+        one, other = self._space.project(units) if one_word else unit(plain @ units)
         similarity = max(min(float(one @ other), 1.0), -1.0)
         return Comparison(similarity, similarity >= threshold, threshold)
 
@@ -159,7 +160,8 @@ class Senses:
         uses = sampled(find_uses(word, given, self._language), sample, seed)
         if not uses:
             return []
-        found = group_uses(self._placed(uses), self._space.grouping_threshold, groups)
+        space = self._space
+        found = group_uses(space.project(self._units(uses)), space.grouping_threshold, groups)
         members = [[uses[row] for row in rows] for rows in found]
         return [
             SenseGroup(labels, [Example(use.text, use.start, use.end) for use in own])
@@ -180,22 +182,20 @@ class Senses:
                 raise UsageError(f"The model sees nothing in {target.word!r}. Choose a word.")
         return vectors
 
-    def _placed(self, targets: Sequence[Target]) -> Array:
-        """Unit vectors in the space of senses."""
-        space, windows = self._space, [sentence_around(target) for target in targets]
-        vectors = self._read(windows, space.layers.tolist(), "mean")
-        return space.project(pooled_layers(vectors, self._encoder.info.parts))
+    def _units(self, targets: Sequence[Target]) -> Array:
+        """The input of a `SenseSpace`, from the targets' sentences."""
+        windows, info = [sentence_around(target) for target in targets], self._encoder.info
+        return direction(self._read(windows, range(info.depth + 1), "mean"), info.parts)
 
     def _labels(self, groups: Sequence[Sequence[Target]]) -> list[list[str]]:
         """For each group, the substitutes that suit its typical uses better than the others'."""
         suggester, votes = self._suggester(), [Counter[str]() for _ in groups]
+        if suggester is None:
+            return [[] for _ in groups]
         for own, uses in zip(votes, groups, strict=True):
-            for use in uses[:_ASKED_USES] if suggester else ():
-                assert suggester
+            for use in (asked := uses[:_ASKED_USES]):
                 for found in suggester.suggest(use.text, _SUGGESTIONS, span=use.span).suggestions:
-                    own[found.lemma] += round(100 * found.score / len(uses[:_ASKED_USES]))
+                    own[found.lemma] += round(100 * found.score / len(asked))
         everyone = sum(votes, Counter[str]())
-        return [
-            sorted(+own, key=lambda lemma: -(own[lemma] ** 2) / everyone[lemma])[:_LABELS]
-            for own in votes
-        ]
+        scores = [{lemma: n * n / everyone[lemma] for lemma, n in (+own).items()} for own in votes]
+        return [sorted(own, key=own.__getitem__, reverse=True)[:_LABELS] for own in scores]

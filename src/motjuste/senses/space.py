@@ -1,19 +1,19 @@
 """The space in which uses are compared, and the thresholds in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
 from motjuste import container
-from motjuste.arrays import Array, direction, unit
+from motjuste.arrays import Array, cosine, direction, unit
 from motjuste.encoders.loading import choose_layers
-from motjuste.encoders.protocol import Encoder
+from motjuste.encoders.protocol import Encoder, EncoderInfo
 from motjuste.senses.vectors import word_vectors
 from motjuste.storage import SHIPPED
 from motjuste.text.files import read_lines
-from motjuste.text.spans import find_target
+from motjuste.text.spans import Target, find_target
 
 _KIND, _VERSION = "senses", 1
 _SAME_WORD, _OTHER_WORD, _GROUPING = range(3)
@@ -21,12 +21,17 @@ _SAME_WORD, _OTHER_WORD, _GROUPING = range(3)
 
 @dataclass(frozen=True)
 class SenseSpace:
-    """A linear map from a word's mean unit vector over some layers. An empty `basis` is none."""
+    """A linear map that keeps what tells one word's senses apart, and mutes the word itself.
+
+    Its input is a word's unit vector at each layer from 0.
+    """
 
     fitted_for: list[str]  # the encoder's fingerprint
-    layers: Array
+    weights: Array  # (layers,)
     mean: Array  # (width,)
-    basis: Array  # (width, dim)
+    scales: Array  # (width,)
+    down: Array  # (width, rank)
+    up: Array  # (rank, width)
     thresholds: Array  # for one word, for two words, and for joining groups of uses
 
     @classmethod
@@ -38,10 +43,10 @@ class SenseSpace:
         """Write it atomically."""
         container.write(path, _KIND, _VERSION, {}, container.stored_fields(self))
 
-    def project(self, pooled: Array) -> Array:
-        """Unit vectors in this space, from those of `pooled_layers`."""
-        centred = pooled - self.mean
-        return unit(centred @ self.basis.astype(np.float32) if self.basis.size else centred)
+    def project(self, units: Array) -> Array:
+        """Unit vectors in this space, from (..., layers, width)."""
+        mixed = self.weights @ units - self.mean
+        return unit(mixed * self.scales + mixed @ self.down @ self.up)
 
     def threshold(self, same_word: bool) -> float:
         """The cosine from which two uses are in one sense. Synonyms lie further apart."""
@@ -53,9 +58,20 @@ class SenseSpace:
         return float(self.thresholds[_GROUPING])
 
 
-def pooled_layers(vectors: Array, parts: int) -> Array:
-    """The mean of each word's unit vectors (..., layers, width)."""
-    return np.asarray(direction(vectors, parts).mean(axis=-2))
+def plain_weights(info: EncoderInfo) -> Array:
+    """Weights that sum the layers Z. Two different words are compared so, as they are."""
+    return np.isin(np.arange(info.depth + 1), choose_layers(info)).astype(np.float32)
+
+
+def unit_layers(encoder: Encoder, targets: Sequence[Target]) -> Array:
+    """A space's input: (targets, layers from 0, width)."""
+    info = encoder.info
+    return direction(word_vectors(encoder, targets, range(info.depth + 1)), info.parts)
+
+
+def midway(same: Array, other: Array) -> float:
+    """A threshold between the medians of two kinds of pair. It is steadier than the best one."""
+    return float(np.median(same) + np.median(other)) / 2
 
 
 def best_threshold(similarities: Array, same: Array) -> float:
@@ -86,15 +102,12 @@ def rough_space(encoder: Encoder, lang: str) -> SenseSpace:
     path = SHIPPED / f"{lang}.pairs.tsv"
     lines = read_lines(path if path.exists() else SHIPPED / "en.pairs.tsv")
     targets = [find_target(text) for line in lines for text in line.strip().split("\t")]
-    layers = choose_layers(encoder.info)
-    units = unit(pooled_layers(word_vectors(encoder, targets, layers), encoder.info.parts))
-    uses = units.reshape(-1, 4, units.shape[-1])
-    cosines = {(a, b): (uses[:, a] * uses[:, b]).sum(axis=1) for a, b in combinations(range(4), 2)}
-
-    def between(same: tuple[int, int], other: tuple[int, int]) -> float:
-        return float(np.median(cosines[same]) + np.median(cosines[other])) / 2
-
-    one_word, two_words = between((0, 1), (0, 3)), between((0, 2), (2, 3))
+    weights, width = plain_weights(encoder.info), encoder.info.width
+    first, second, synonym, other = (
+        unit(weights @ unit_layers(encoder, targets)).reshape(-1, 4, width).swapaxes(0, 1)
+    )
+    one_word = midway(cosine(first, second), cosine(first, other))
+    two_words = midway(cosine(first, synonym), cosine(other, synonym))
+    zero, nothing = np.zeros(width, np.float32), np.zeros((width, 0), np.float32)
     thresholds = np.array([one_word, two_words, one_word])
-    nothing = np.zeros(encoder.info.width, np.float32)
-    return SenseSpace([], np.array(layers), nothing, np.zeros((0, 0)), thresholds)
+    return SenseSpace([], weights, zero, zero + 1, nothing, nothing.T, thresholds)
