@@ -1,0 +1,49 @@
+"""The time and memory of an index build by N, with the subwords that it encodes."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from memory import megabytes
+
+from motjuste import container
+from motjuste.encoders.loading import DEFAULT_MODEL, load_encoder
+from motjuste.index.sampling import Sample
+
+
+def build(corpus: list[Path], samples: int, options: list[str]) -> dict[str, float]:
+    """One run of the command. The memory is its own, without any workers'."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "motjuste", "index", "build", *corpus, *options]
+        command += ["--samples", str(samples), "--work", folder, "--out", Path(folder, "index")]
+        began, peak = time.perf_counter(), 0.0
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None:
+                with suppress(psutil.NoSuchProcess):
+                    peak = max(peak, megabytes(process.pid))
+                time.sleep(0.1)
+        seconds = time.perf_counter() - began
+        (path,) = Path(folder).glob("sample-*")
+        sample = container.loaded_fields(Sample, container.read(path, "sample", 1)[1])
+        subwords = sum(load_encoder(DEFAULT_MODEL).count_tokens(list(sample.sentences)))
+    return {"N": samples, "subwords": subwords, "seconds": round(seconds), "peak MB": round(peak)}
+
+
+def main() -> None:
+    """Print one line of JSON for each N. Other options go to `index build`."""
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("corpus", type=Path, nargs="+")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[2, 8, 32])
+    given, options = parser.parse_known_args()
+    for samples in given.sizes:
+        print(json.dumps(build(given.corpus, samples, options)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
