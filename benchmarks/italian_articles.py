@@ -55,6 +55,8 @@ def main() -> None:
             if own.word in labels:
                 edited = own.edit.apply(target.text)
                 before = edited[: edited.index(own.word, own.edit.start)]
+                if own.edit.start == target.start:  # some treebanks type "l' acqua"
+                    before = before.replace("' ", "'")
                 right = is_right(before, own.word, labels[own.word])
                 counts["judged"] += 1
                 counts["right"] += right

@@ -13,6 +13,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from html import escape
+from itertools import product
 from pathlib import Path
 
 from motjuste.evaluation.benchmarks import lemmatizer
@@ -24,15 +25,16 @@ from motjuste.text.spans import Target, spans_of
 
 Row = tuple[str, Target, Counter[str]]
 LONGEST = 200
+PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 # Without a tagger, this is what tells the noun "stato" from the participle.
 BEFORE_A_NOUN = re.compile(r"\b(?:il|i|gli|un[oa]?|(?:(?:de|a|da|ne|su)l)?l[oae]?)[ ']\Z", re.I)
 
 
-def lemma_of(word: str) -> str:
+def lemma_of(word: str, pos: str = "n") -> str:
     """A gold word as `eval` spells an answer. The pools type accents as apostrophes."""
     word = re.sub(r"([aeiou])'(?!\w)", "\\1\u0300", word.strip("? ").lower())
     word = unicodedata.normalize("NFC", word).replace("chè", "ché")
-    return word if " " in word or not word else lemmatizer("it")(word, "")
+    return word if " " in word or not word else lemmatizer("it")(word, PARTS[pos])
 
 
 def pooled_halves(gold: Path, corpus: Path, sentences: int) -> dict[str, list[Row]]:
@@ -40,7 +42,7 @@ def pooled_halves(gold: Path, corpus: Path, sentences: int) -> dict[str, list[Ro
     pools: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for line in filter(str.strip, read_lines(gold)):
         lemma, pos, word, _ = line.split("\t")
-        pools[lemma, pos][lemma_of(word)] = 1
+        pools[lemma, pos][lemma_of(word, pos)] = 1
     uses: defaultdict[str, list[Target]] = defaultdict(list)
     for path in sorted(corpus.glob("*.txt*")):
         for text in () if "novels" in path.name else read_sentences(path):
@@ -48,12 +50,12 @@ def pooled_halves(gold: Path, corpus: Path, sentences: int) -> dict[str, list[Ro
                 if match[0].islower():
                     uses[match[0]].append(Target(text, *match.span()))
     forms = defaultdict(list)
-    for word in sorted(uses):
-        forms[lemma_of(word)].append(word)
+    for word, pos in product(sorted(uses), "nva"):
+        forms[lemma_of(word, pos), pos].append(word)
     halves: dict[str, list[Row]] = {"tune": [], "report": []}
     for place, (lemma, pos) in enumerate(sorted(pools)):
-        spelled = lemma_of(lemma) if "'" in lemma else lemma
-        words = sorted({spelled, *(forms[spelled] if pos != "r" else ())})
+        spelled = lemma_of(lemma, pos) if "'" in lemma else lemma
+        words = sorted({spelled, *forms[spelled, pos]})
         found = [use for word in words for use in uses[word]]
         if pos == "n":
             found = [use for use in found if BEFORE_A_NOUN.search(use.text[: use.start])]
@@ -92,7 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("benchmarks", "corpus", "out"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--sentences", type=int, default=6, help="for each lemma")
+    parser.add_argument("--sentences", type=int, default=4, help="for each lemma")
     given = parser.parse_args()
     pools = given.benchmarks / "evalita2009_pooled" / "gold.tsv"
     sets = pooled_halves(pools, given.corpus, given.sentences)

@@ -10,11 +10,12 @@ from motjuste.datasets.items import Item
 from motjuste.datasets.semeval import read_semeval
 from motjuste.datasets.swords import read_swords
 from motjuste.datasets.wordnet import WordNet
-from motjuste.errors import MotjusteError, require
+from motjuste.errors import MotjusteError
 from motjuste.evaluation import metrics
 from motjuste.evaluation.metrics import Lemmatizer, Ranked, Ratio
 from motjuste.evaluation.predictions import Predictions
 from motjuste.evaluation.statistics import Tally, tally
+from motjuste.languages.italian.morphology import Italian
 from motjuste.substitute.suggester import Suggester
 
 LANGUAGES = {"swords": "en", "semeval07": "en", "coinco": "en", "evalita": "it"}
@@ -22,13 +23,8 @@ LANGUAGES = {"swords": "en", "semeval07": "en", "coinco": "en", "evalita": "it"}
 
 @cache
 def lemmatizer(lang: str) -> Lemmatizer:
-    """WordNet's rules for English, as SWORDS uses; `simplemma` for other languages."""
-    if lang == "en":
-        return cache(WordNet().lemmatize)
-    require("research", "Lemmatising Italian", "simplemma")
-    import simplemma
-
-    return lambda word, pos: str(simplemma.lemmatize(word, lang)).lower()
+    """WordNet's rules for English, as SWORDS uses; the shipped lexicon for Italian."""
+    return cache(WordNet().lemmatize if lang == "en" else Italian().lemma_as)
 
 
 @dataclass(frozen=True)

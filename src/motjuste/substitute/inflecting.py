@@ -23,24 +23,26 @@ from motjuste.substitute.paper import (
     too_alike,
 )
 from motjuste.substitute.probing import FeatureProbe
+from motjuste.text.edits import match_case
 from motjuste.text.spans import Target
 from motjuste.text.windows import sentence_around
 
 ARTICLES = ("plain", "hidden", "repaired")
-_ROWS_FOR_EACH = 12
+_ROWS_FOR_EACH = 16
+_USUAL, _COMMON = 4.0, 5.5  # Zipf frequencies: of an unknown word, and beyond which none is better
 
 
 @dataclass(frozen=True)
 class Recipe:
     """How to score. `article` is what a candidate sees of the words that agree with the target."""
 
-    pool: int = 40
+    pool: int = 30
     article: str = "repaired"
     context_weight: float = PaperSettings.context_weight
-    rerank_weight: float = 0.5
-    per_zipf: float = 0.02
+    rerank_weight: float = 0.3
+    per_zipf: float = 0.04
     per_doubt: float = 0.05
-    look_alike: float = 2.0
+    look_alike: float = 1.5
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,13 @@ class InflectingMethod:
 
     def _read(self, target: Target) -> Reading:
         window = sentence_around(target)
-        straight = replace(window, text=window.text.replace("’", "'"))  # some models lack it
-        return Reading(self._encoder, straight, self._layers, self._rerank == "frozen")
+        text = window.text.replace("’", "'")  # some models lack it
+        if window.word.isupper() and len(text.lower()) == len(
+            text
+        ):  # or know few words in capitals
+            text = text.lower()
+        frozen = self._rerank == "frozen"
+        return Reading(self._encoder, replace(window, text=text), self._layers, frozen)
 
     def _query(self, look: _Look, place: Place) -> Array:
         """Eq. 2's query. Another form of the target's lemma stands in for one that is missing."""
@@ -151,7 +158,7 @@ class InflectingMethod:
             terms = {
                 "context": share * (cosine - floor) / (1 - floor),
                 "index": (1 - share) * ((retrieved or 0) - floor) / (1 - floor),
-                "frequency": recipe.per_zipf * (min(option.zipf or 4, 5) - 4),
+                "frequency": recipe.per_zipf * (min(option.zipf or _USUAL, _COMMON) - _COMMON),
             } | {reason: -recipe.per_doubt * doubt for reason, doubt in doubts.items() if doubt}
             scored.append(
                 Scored(
@@ -171,18 +178,16 @@ class InflectingMethod:
         target, article = look.target, self._recipe.article
         own = self._read(place.bare) if article == "hidden" else look.reading
         frames: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        words = []
         for number, option in enumerate(options):
             edit, (start, end) = option.edit, option.span
             left, right = edit.text[: start - edit.start], edit.text[end - edit.start :]
             frames[(left, right) if article == "repaired" else ("", "")].append(number)
-            words.append(edit.text[len(left) : end - edit.start])
         cosines = np.zeros(len(options))
         for frame, numbers in frames.items():
             first = options[numbers[0]]
             edited = Target(first.edit.apply(target.text), *first.span)
             reading = self._read(edited) if any(frame) else own
-            swapped = reading.swap([words[number] for number in numbers])
+            swapped = reading.swap([match_case(options[n].word, own.window.word) for n in numbers])
             cosines[numbers] = rerank_scores(own.vectors, swapped, self._encoder.info.parts)
         return cosines
 

@@ -89,7 +89,7 @@ class Agreement:
     def _reading(self, steps: int) -> Reading | None:
         """The likeliest reading of the word so many steps to the right, or to the left."""
         word = self._company.after[steps - 1] if steps > 0 else self._company.before[-steps - 1]
-        if word.text in closed.FUNCTION_WORDS:
+        if word.text in closed.FUNCTION_WORDS or word.text in closed.ESSERE:
             return None
         return self._lexicon.likeliest(word.text, self._company.moved(steps, self._word).classes)
 

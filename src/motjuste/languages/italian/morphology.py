@@ -43,6 +43,13 @@ class Italian:
         reading = self.lexicon.likeliest(lookup_form(word))
         return self.lexicon.paradigms.lemma(reading.entry) if reading else word
 
+    def lemma_as(self, word: str, pos: str) -> str:
+        """A word's lemma in a part of speech, if it can have that, and else its likeliest."""
+        lexicon = self.lexicon
+        readings = [own for own in lexicon.paradigms.readings(word) if own.cell.pos == pos]
+        best = max(readings, key=lexicon.weight, default=None)
+        return lexicon.paradigms.lemma(best.entry) if best else self.lemma(word)
+
     def edit(self, target: Target, word: str, tag: Tag | None) -> Edit:
         """See `Language`."""
         return self.place(target, {}, None).any_option(word, inflect=False).edit

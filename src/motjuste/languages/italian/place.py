@@ -17,6 +17,7 @@ from motjuste.text.windows import lookup_form
 
 # Doubts, in log-odds.
 _OPPOSITE, _UNREPAIRED, _OTHER_SEX, _AUXILIARY, _MOST_FOR_COMPANY = 6.0, 1.5, 4.0, 2.0, 4.0
+_LOAN, _AT_HOME = 5.0, 4.8  # the second is a Zipf frequency, which "film" and "sport" pass
 _TOLERATED, _TYPICAL, _PRIOR_USES = 2.0, 0.12, 6.0
 _COMPOUND = [BEFORE.index(name) for name in ("avere", "essere", "si essere")]
 _REFLEXIVE = [BEFORE.index(name) for name in ("si", "si essere")]
@@ -127,6 +128,9 @@ class ItalianPlace:
                 if self._paradigms.form(entry, cell, enclitic) == form
             )
             doubts["form"] = -math.log(min(right, 1))
+        # A multilingual model takes "water" for "acqua", which to an Italian it is not.
+        if _is_foreign(lemma) and not _is_foreign(self.own.lemma):
+            doubts["loan word"] = _LOAN * float(self._lexicon.zipf[entry] < _AT_HOME)
         if self._entry != UNKNOWN and pos != "adv":
             doubts["company"] = min(self._company_doubt(entry), _MOST_FOR_COMPANY)
         return doubts
@@ -146,6 +150,10 @@ class ItalianPlace:
             doubt += _shortfall(counts[pair], [BEFORE.index(before)])
         governed = after not in ("edge", "other") and (self.cell.pos, after) != ("noun", "article")
         return doubt + governed * _shortfall(self._lexicon.after[pair], [AFTER.index(after)])
+
+
+def _is_foreign(lemma: str) -> bool:
+    return lemma[-1] not in "aeiouàèéìòù"
 
 
 def _shortfall(counts: Array, columns: list[int], inverted: bool = False) -> float:

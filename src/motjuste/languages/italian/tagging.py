@@ -4,14 +4,15 @@ import math
 from collections import defaultdict
 
 from motjuste.languages.italian import closed, determiners
-from motjuste.languages.italian.cells import CELLS, Cell
+from motjuste.languages.italian.cells import CELLS, Cell, declined
 from motjuste.languages.italian.company import Company
 from motjuste.languages.italian.lexicon import ItalianLexicon, Reading
 from motjuste.languages.language import Evidence
 
 UNKNOWN = -1
 _COUNTS_WEIGHT = 0.6  # the probe has seen the same company, and has a prior of its own
-_DISAGREEING, _FAR = 5.0, 1.5
+_DISAGREEING, _FAR = 6.0, 3.0
+_YEAR = 4  # digits
 _GUESSES = [
     cell
     for cell in CELLS
@@ -25,6 +26,12 @@ def chances(
 ) -> dict[Reading, float]:
     """The probability of each reading, likeliest first. An unknown word has `UNKNOWN` entries."""
     readings = [own for own in lexicon.paradigms.readings(word) if pos in (None, own.cell.pos)]
+    called_for = _called_for(company)
+    nouns = [own for own in readings if own.cell.pos == "noun"]
+    if nouns and called_for and called_for.isdisjoint(own.cell.agreement for own in nouns):
+        # A loan word's gender varies, and the writer's article settles it.
+        cells = [cell for cell in declined("noun") if cell.agreement in called_for]
+        readings += [Reading(nouns[0].entry, cell) for cell in cells if word[-1] not in "aeio"]
     guesses = [Reading(UNKNOWN, cell) for cell in _GUESSES if pos in (None, cell.pos)]
     classes, head = company.classes, _head(lexicon, company)
     logs = {}
@@ -59,9 +66,17 @@ def _looks_like(word: str, cell: Cell) -> float:
     return 1 if usual in (None, cell.agreement) else 0.1
 
 
+def _called_for(company: Company) -> set[str]:
+    """The genders and numbers that the word before allows, if it says anything."""
+    word = company.previous
+    if word in closed.NUMBERS or (word.isdecimal() and word != "1" and len(word) != _YEAR):
+        return {"mp", "fp"}
+    return determiners.agreements(word)
+
+
 def _clash(cell: Cell, company: Company, head: tuple[set[str], float]) -> float:
     """What the words around take from a reading that does not agree with them."""
-    own = determiners.agreements(company.previous)
+    own = _called_for(company)
     if cell.pos == "noun" or (
         cell.pos == "adj" and own and company.previous not in closed.LIGHT_ADVERBS
     ):
@@ -73,7 +88,7 @@ def _clash(cell: Cell, company: Company, head: tuple[set[str], float]) -> float:
 def _head(lexicon: ItalianLexicon, company: Company) -> tuple[set[str], float]:
     """The gender and number of the nearest noun to the left, and how much to trust them."""
     passed = closed.LIGHT_ADVERBS | closed.LINKING | {"e", "ed", "ma"}
-    weight = _DISAGREEING / 2
+    weight = _DISAGREEING
     for place, word in enumerate(company.before):
         reading = lexicon.likeliest(word.text)
         if word.text in passed or (reading and reading.cell.pos == "adv"):

@@ -60,7 +60,7 @@ def compile_lexicon(counts: Counts) -> ItalianLexicon:
 def _entries(counts: Counts) -> Iterator[Entry]:
     also = simplemma_forms()
     verbs = morph_it("verb") | morph_it("aux")
-    finite = set()
+    finite = set(closed.ESSERE)
     for lemma, own in sorted(verbs.items()):
         if lemma.endswith(("are", "ere", "ire", "rre")):
             forms = conjugate(lemma, own | morph_it("verb").get(lemma, own) | also.get(lemma, own))
@@ -69,10 +69,14 @@ def _entries(counts: Counts) -> Iterator[Entry]:
     articles = defaultdict(Counter, counts.articles)
     for word, own_articles in counts.bare.items():
         # "La porta" may be "carries it", but a feminine noun has few other singular articles.
-        if word not in finite or articles[word].keys() & {"fs", "fp"}:
+        if word not in finite:
             articles[word] = articles[word] + own_articles
+        elif articles[word].keys() & {"fs", "fp"}:
+            feminine = "fs" if word.endswith("a") else "fp"
+            articles[word] = articles[word] + Counter({feminine: own_articles[feminine]})
     for lemma, own in sorted((_unlisted_nouns(counts) | morph_it("noun")).items()):
-        yield decline_noun(lemma, own | also.get(lemma, own), articles)
+        if lemma != "citta":  # a Tuscan girl, and everywhere else a misspelling
+            yield decline_noun(lemma, own | also.get(lemma, own), articles)
     adverbs = {*morph_it("adv"), *_UNLISTED_ADVERBS.split()} - set(_MISSPELT.split())
     adverbs = {adverb for adverb in adverbs if not adverb.startswith("ecco")}
     for lemma, own in sorted((_unlisted_adjectives() | morph_it("adj")).items()):

@@ -16,6 +16,7 @@ _EITHER = re.compile(r"(ista|cida|iatra|nte|ese|ota|leta|llega|nipote|stode|ered
 _ALWAYS_EITHER = ("ista", "cida", "iatra")
 _MINORITY = 0.1
 _IRREGULAR = {"uomo": "uomini", "dio": "dei", "bue": "buoi", "ala": "ali", "arma": "armi"}
+_IRREGULAR |= {"euro": "euro"}
 
 
 def decline_noun(lemma: str, own: set[str], articles: Articles) -> tuple[dict[Cell, str], Mark]:
