@@ -1,6 +1,7 @@
 """`eval wic`."""
 
 import random
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -95,10 +96,11 @@ def _run(
     params: dict[str, Any], pairs: list[Pair], tuning: list[Pair] | None
 ) -> tuple[Array, dict[str, Any]]:
     """What `compare` says, or for the graded task its similarities; and the paper's tables."""
-    lang = params["lang"] or ("it" if "ita" in Path(params["data"]).name.lower() else "en")
+    lang = params["lang"] or ("it" if re.search("(?i)wic.?ita", str(params["data"])) else "en")
     running = params["engine"], params["device"], params["precision"]
     encoder, jobs = bulk_encoder(params["model"] or default_model(lang), *running, None)
-    senses, found = Senses.load(lang=lang, encoder=encoder), dict[str, Any](model=encoder.info.name)
+    senses = Senses.load(lang=lang, encoder=encoder, prompt=params["prompt"])
+    found: dict[str, Any] = {"model": encoder.info.name}
     with progress_bar() as progress:
         cache = ShardCache(cache_folder() / "runs", encoder, jobs, progress)
         for prompt in [params["prompt"]] if params["prompt"] else ["none", *PROMPTS]:
