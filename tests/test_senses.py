@@ -39,7 +39,7 @@ def senses():
     [
         ("the river [bank]", "a [bank] loan", False),
         ("She opened an account at the [bank].", "The [banks] lend money to firms.", True),
-        ("The cat caught a [mouse].", "Click the left [mouse] button.", False),
+        ("He [runs] a firm.", "He [runs] fast.", False),
         ("They [bought] a house.", "She [purchased] a car.", True),
         ("They [bought] a house.", "She [painted] a car.", False),
     ],

@@ -52,7 +52,7 @@ def read_pairs(path: Path) -> list[Pair]:
             pairs.append(_from_json(json.loads(line)) if as_json else _from_columns(line, label))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             wanted = (
-                "JSON with sentence1, start1 and end1, the same for sentence 2, and a label"
+                "JSON with a label, sentence1 and its word's start1 and end1, and the same for 2"
                 if as_json
                 else "a word, its part of speech, two positions such as 2-5, and two sentences, "
                 "between tabs"
@@ -88,7 +88,10 @@ def _label(value: object) -> float:
 def _from_json(record: dict[str, Any]) -> Pair:
     def use(n: int) -> Target:
         text = record[f"sentence{n}"] + ""  # a TypeError for what is no string
-        return Target(text, *checked_span(text, (record[f"start{n}"], record[f"end{n}"])))
+        target = Target(text, *checked_span(text, (record[f"start{n}"], record[f"end{n}"])))
+        if target.word != target.word.strip() or text[: target.start][-1:].isalpha():
+            raise ValueError("the offsets have slipped")
+        return target
 
     if "score" in record:
         return Pair(use(1), use(2), float(record["score"]))

@@ -47,6 +47,9 @@ def tokenize_masked(tokenizer: "Tokenizer", target: Target, mask_id: int | None)
         raise UsageError("The model has no mask token. Choose a masked language model.")
     whole = tokenize(tokenizer, target.text)
     own = covering(whole.offsets, target.span)
+    if len(own) and own[0] > 0:  # BPE leaves the space before a rare word as a subword of its own
+        start, end = whole.offsets[own[0] - 1]
+        own = np.append(own[0] - 1, own) if end and not target.text[start:end].strip() else own
     whole.ids[own[:1]], whole.offsets[own[:1]] = mask_id, target.span
     return Subwords(np.delete(whole.ids, own[1:]), np.delete(whole.offsets, own[1:], axis=0))
 

@@ -117,6 +117,6 @@ def default_model(lang: str | None) -> str:
     if lang not in (None, *shipped_languages()):
         raise UsageError(
             f"No model is the default for the language {lang!r}. Name one that knows it, such as "
-            "--model google-bert/bert-base-multilingual-cased."
+            "--model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
         )
     return load_index(shipped_index(lang or "en")).model

@@ -87,10 +87,10 @@ def best_threshold(similarities: Array, same: Array) -> float:
 
 
 def space_for(encoder: Encoder, lang: str) -> SenseSpace:
-    """The space that ships for a language and its encoder, or else a rough one, made now."""
-    path = SHIPPED / f"{lang}.senses"
-    if path.exists() and encoder.info.fingerprint in (space := SenseSpace.load(path)).fitted_for:
-        return space
+    """The space that ships for an encoder, or else a rough one, made now."""
+    for space in map(SenseSpace.load, sorted(SHIPPED.glob("*.senses"))):
+        if encoder.info.fingerprint in space.fitted_for:
+            return space
     return rough_space(encoder, lang)
 
 

@@ -25,6 +25,7 @@ from motjuste.senses.vectors import ShardCache
 _SHORT, _LONGER_SENTENCES = 18, 2000
 _TRAINING_PAIRS, _HELD_OUT_PAIRS = 100, 15  # of each kind, for one lemma
 _RANK, _STEPS, _BATCH, _DECAY = 32, 600, 128, 1e-3
+_RIVALS = 30
 _FEWEST_USES, _MOST_USES = 12, 60
 _OFFSETS = np.arange(-0.2, 0.11, 0.025)
 Figures = dict[str, float]
@@ -63,7 +64,7 @@ def fit_space(
         plain @ units[::20].mean(axis=0, dtype="f"),
     )
     one_word, fitted = _judged(space.project(both), pairs[:, 2])
-    synonyms = _two_word_pairs(uses)
+    synonyms = _two_word_pairs(uses, units, plain)
     two_words, across = _judged(plain @ units[synonyms[:, :2]].astype(np.float32), synonyms[:, 2])
     grouping, agreement = _grouping(space, units, uses, testing, one_word)
     figures = {
@@ -122,19 +123,21 @@ def _one_word_pairs(uses: Sequence[Use], words: Sequence[list[int]], most: int) 
     return np.array(found)
 
 
-def _two_word_pairs(uses: Sequence[Use]) -> Array:
-    """For each synset, two of its words; and one of them with any word of the same topic."""
+def _two_word_pairs(uses: Sequence[Use], units: Array, plain: Array) -> Array:
+    """For each synset, two of its words; and one of them with a near miss from the same topic."""
     rng, found = random.Random(0), []
-    topics = {
-        (uses[r[0]].topic, uses[r[0]].pos): r for r in _grouped(uses, lambda u: (u.topic, u.pos))
-    }
+    topics = _grouped(uses, lambda use: (use.topic, use.pos))
+    topic_of = {row: rows for rows in topics for row in rows}
     for rows in _grouped(uses, lambda use: use.sense):
         first = rng.choice(rows)
         own = uses[first]
         synonyms = [row for row in rows if uses[row].lemma != own.lemma]
-        other = rng.choice(topics[own.topic, own.pos])
-        if synonyms and uses[other].sense != own.sense and uses[other].lemma != own.lemma:
-            found += [(first, rng.choice(synonyms), 1), (first, other, 0)]
+        drawn = rng.choices(topic_of[first], k=_RIVALS)
+        rivals = [r for r in drawn if uses[r].sense != own.sense and uses[r].lemma != own.lemma]
+        if synonyms and rivals:
+            vectors = plain @ units[[first, *rivals]].astype(np.float32)
+            nearest = rivals[int(cosine(vectors[0], vectors[1:]).argmax())]
+            found += [(first, rng.choice(synonyms), 1), (first, nearest, 0)]
     return np.array(found)
 
 
