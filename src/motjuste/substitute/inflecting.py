@@ -29,6 +29,7 @@ from motjuste.text.windows import sentence_around
 
 ARTICLES = ("plain", "hidden", "repaired")
 _ROWS_FOR_EACH = 16
+_STRETCH = 1.35  # so that a --min-score means about what it does in English
 _USUAL, _COMMON = 4.0, 5.5  # Zipf frequencies: of an unknown word, and beyond which none is better
 
 
@@ -40,8 +41,8 @@ class Recipe:
     article: str = "repaired"
     context_weight: float = PaperSettings.context_weight
     rerank_weight: float = 0.3
-    per_zipf: float = 0.04
-    per_doubt: float = 0.05
+    per_zipf: float = 0.054
+    per_doubt: float = 0.0675
     look_alike: float = 1.5
 
 
@@ -56,7 +57,7 @@ class _Look:
 
 
 class InflectingMethod:
-    """A `Method`. It scores 0 for a word no closer than the average one, and 1 for the target."""
+    """A `Method`. Its score is 1 for the target itself, and about 0.5 for a fair synonym."""
 
     def __init__(
         self,
@@ -144,13 +145,13 @@ class InflectingMethod:
         look: _Look,
         place: Place,
         found: Sequence[tuple[Option, float | None]],
-        floor: float,
+        average: float,
         request: Request,
     ) -> list[Scored]:
         recipe, options = self._recipe, [option for option, _ in found]
         reranks = self._rerank != "none" and len(options) > 0
         cosines = self._cosines(look, place, options).tolist() if reranks else [0.0] * len(options)
-        scored = []
+        floor, scored = 1 - (1 - average) / _STRETCH, []
         for (option, retrieved), cosine in zip(found, cosines, strict=True):
             share = 1.0 if retrieved is None else recipe.rerank_weight * reranks
             alike = too_alike(option.lemma, place.own.lemma, PaperSettings.min_distance)
@@ -163,7 +164,7 @@ class InflectingMethod:
             scored.append(
                 Scored(
                     word=option.word,
-                    score=float(np.clip(sum(terms.values()), 0, 1)),
+                    score=float(sum(terms.values())),
                     lemma=option.lemma,
                     explanation=terms if request.explain else None,
                     informal=option.informal,
