@@ -129,7 +129,7 @@ class Cluster(Workers[Tool]):
 
     def use(self, task: Callable[..., Result], *arguments: Any) -> Result:
         """See `Workers`."""
-        return self.run(_with_tool, self._name, task, *arguments)
+        return cast(Result, self.run(_with_tool, self._name, task, *arguments))
 
 
 @contextmanager
