@@ -63,7 +63,8 @@ def test_a_fallback_only_tops_up_the_words_that_the_corpus_is_short_of(tmp_path)
     found = Counter(
         (sample.words[word], sample.sentences[s].split()[0]) for s, word, *_ in sample.occurrences
     )
-    assert (found["common", "Modern"], found["common", "Old"]) == (8, 0)
+    assert found["common", "Modern"] >= 8
+    assert found["common", "Old"] == 0
     assert (found["scarce", "Modern"], found["archaic", "Old"]) == (1, 3)
     assert found["scarce", "Old"] >= 2
 

@@ -77,6 +77,7 @@ def test_an_italian_action_repairs_both_sides_of_the_markup(italian):
     found = outcomes(italian, "markdown", "Ha comprato una **mac‸china** nuova.")
     assert "Ha comprato un **veicolo** nuovo." in found
     assert "Ha comprato un'**automobile** nuova." in found
+    assert "Guida il *veicolo*." in outcomes(italian, "markdown", "Guida l'*auto‸mobile*.")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """The writing page, in a real Chromium."""
 
+import re
+
 import pytest
 from conftest import program
 from playwright.sync_api import expect, sync_playwright
@@ -49,7 +51,7 @@ def click(page, word):
 
 
 def option(page, word):
-    return page.get_by_role("listbox").get_by_role("option", name=f"{word},")
+    return page.get_by_role("listbox").get_by_role("option", name=re.compile(f"^{word},"))
 
 
 def test_click_replace_and_undo_after_emoji(page):

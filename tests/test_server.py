@@ -37,7 +37,7 @@ def test_each_route_gives_what_the_library_does(server, fluent):
 
 
 def test_health_and_the_schema(server):
-    assert call(server.port, "/health")[1]["languages"] == ["en"]
+    assert call(server.port, "/health")[1]["languages"] == ["en", "it"]
     paths = call(server.port, "/openapi.json")[1]["paths"]
     assert set(paths) == {"/health", "/v1/suggest", "/v1/rank", "/v1/augment"}
 

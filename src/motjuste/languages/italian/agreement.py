@@ -11,6 +11,7 @@ from motjuste.text.spans import Span, Target
 
 _MOST_MODIFIERS = 5
 _UNCHANGED = closed.NUMBERS | closed.INVARIANT_DETERMINERS | {"più", "meno", "gran", "grand'"}
+_SPACES = " \t\xa0"  # other white space may be a line's end, or stand for markup
 _JOINING = ("e", "ed", "o", "ma", ",")
 
 
@@ -80,8 +81,8 @@ class Agreement:
             if old == self._word:
                 span = (olds[0].start + len(typed), olds[0].start + len(typed + new))
             elif new.endswith(apostrophe):
-                gap = gap.lstrip()
-            elif old.text.endswith("'") and not gap[:1].isspace():
+                gap = gap.lstrip(_SPACES)
+            elif old.text.endswith("'") and not gap.startswith((*_SPACES, "\r", "\n")):
                 gap = f" {gap}"
             typed += new + gap
         return Edit(olds[0].start, olds[-1].end, typed), span
