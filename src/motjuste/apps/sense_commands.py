@@ -54,7 +54,7 @@ def senses(
     corpus: Annotated[
         list[Path], Option(help="Text files (plain, gz, xz) or folders; - for standard input.")
     ],
-    more: Annotated[list[Path] | None, Argument(hidden=True, metavar="")] = None,
+    more: Annotated[list[Path] | None, Argument(help="More of the corpus.", metavar="FILE")] = None,
     groups: Annotated[int | None, Option(min=1, help="How many. Default: chosen.")] = None,
     examples: Annotated[int, Option(min=0, help="Typical sentences to show for each.")] = 3,
     sample: Annotated[int, Option(min=1, max=2000, help="The most uses to read.")] = 200,
