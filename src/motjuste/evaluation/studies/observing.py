@@ -46,13 +46,13 @@ class Tagged:
 
     @cached_property
     def word_senses(self) -> Array:
-        """Each use's lemma and synset, as one number."""
-        return numbered((use.lemma, use.sense) for use in self.uses)
+        """Each use's word, as it is written, and its synset, as one number."""
+        return numbered((use.target.word, use.sense) for use in self.uses)
 
     @cached_property
-    def form_senses(self) -> Array:
-        """The same, with the word as it is written in place of its lemma."""
-        return numbered((use.target.word, use.sense) for use in self.uses)
+    def lemma_senses(self) -> Array:
+        """The same, with the word's lemma."""
+        return numbered((use.lemma, use.sense) for use in self.uses)
 
     @cached_property
     def positions(self) -> Array:

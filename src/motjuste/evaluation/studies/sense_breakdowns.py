@@ -116,7 +116,7 @@ def _breakdown(
     return Section(
         by.replace(" ", "_"),
         f"By {by} (Figure {figure})",
-        f"The last layer, over all pairs of one lemma in one sense. {remark}".strip(),
+        f"The last layer, over all pairs of one word in one sense. {remark}".strip(),
         ["model", "measure", *names],
         rows,
         [Plot(by, measure, names, lines, {}) for measure, lines in measures.items()],
@@ -155,7 +155,7 @@ def _position_bias(tagged: Tagged, models: Sequence[Observed]) -> Section:
     return Section(
         "position_bias",
         "Position bias under the prompts (Table 7)",
-        "The last layer, over pairs of one lemma in one sense at the same position of the original "
+        "The last layer, over pairs of one word in one sense at the same position of the original "
         "sentence. Each prompt has its own Sim_rand. "
         + "; ".join(f"{name}: {template}" for name, template in PROMPTS.items()),
         ["model", "prompt", "measure", *names],

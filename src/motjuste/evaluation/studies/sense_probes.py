@@ -47,7 +47,7 @@ def _balanced(
         other = _drawn(lemmas, count, rng, lambda a, b: senses[a] != senses[b])
         # Of the same lemmas, so that knowing the word gives little away.
         ambiguous = np.isin(lemmas, lemmas[other[:, 0]])
-        groups = numbered(tagged.word_senses[rows])
+        groups = numbered(tagged.lemma_senses[rows])
         same = _drawn(groups, count, rng, lambda a, b: (a != b) & ambiguous[a])
     half = min(count // 2, len(same), len(other))
     pairs = rows[np.concatenate([same[:half], other[:half]])]

@@ -41,23 +41,23 @@ def _similarities(tagged: Tagged, models: Sequence[Observed]) -> Section:
         vectors, random = model.layer(), model.baseline
         same = pairs_within(vectors, tagged.word_senses)
         across = pairs_across(vectors, tagged.senses, tagged.word_senses)
-        by_form = (
-            pairs_within(vectors, tagged.form_senses).pooled(),
-            pairs_across(vectors, tagged.senses, tagged.form_senses).pooled(),
+        by_lemma = (
+            pairs_within(vectors, tagged.lemma_senses).pooled(),
+            pairs_across(vectors, tagged.senses, tagged.lemma_senses).pooled(),
         )
         means = {
             "all pairs": (same.pooled(), across.pooled()),
             "per sense": (same.per_group(), across.per_group()),
-            "all pairs, by written form": by_form,
+            "all pairs, by lemma": by_lemma,
         }
         rows += [[model.name, k, ss, ds, random, less(ss, random)] for k, (ss, ds) in means.items()]
     return Section(
         "similarity",
         "Similarity in the last layer (Table 2)",
-        "The mean cosine of first subwords: Sim_ss between uses of one lemma in one sense, Sim_ds "
-        "between different lemmas in one synset, and Sim_rand among 10,000 random tagged words, or "
+        "The mean cosine of first subwords: Sim_ss between uses of one word in one sense, Sim_ds "
+        "between different words in one synset, and Sim_rand among 10,000 random tagged words, or "
         "all if there are fewer. Delta is Sim_ss less Sim_rand. A few common senses have most of "
-        "the pairs; per sense, each counts once. By written form, is and was are different words.",
+        "the pairs; per sense, each counts once. A word is as written; by lemma, is and was are one.",
         ["model", "mean over", *_MEASURES],
         rows,
         digits=3,
@@ -132,12 +132,12 @@ def _extremes(tagged: Tagged, models: Sequence[Observed]) -> Section:
             first = round(100 * sum(use.position == 1 for use in uses) / len(uses))
             shown = min((use.target for use in uses), key=lambda target: len(target.text))
             example = shown.replaced(f"[{shown.word}]").text
-            word = f"{uses[0].lemma} ({uses[0].sense})"
+            word = f"{uses[0].target.word} ({uses[0].sense})"
             rows.append([model.name, end, word, pairs.pooled(group), len(uses), first, example])
     return Section(
         "extremes",
         "The most and least stable senses (Table 5)",
-        f"Among the {len(common):,} senses of a lemma that have {_FEWEST_USES} or more uses.",
+        f"Among the {len(common):,} senses of a word that have {_FEWEST_USES} or more uses.",
         ["model", "stable", "word", "Sim_ss", "uses", "% first", "shortest example"],
         rows,
         digits=3,
