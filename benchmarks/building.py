@@ -12,9 +12,8 @@ from pathlib import Path
 import psutil
 from memory import megabytes
 
-from motjuste import container
 from motjuste.encoders.loading import DEFAULT_MODEL, load_encoder
-from motjuste.index.sampling import Sample
+from motjuste.index.spill import load_sample
 
 
 def build(corpus: list[Path], samples: int, options: list[str]) -> dict[str, float]:
@@ -29,9 +28,9 @@ def build(corpus: list[Path], samples: int, options: list[str]) -> dict[str, flo
                     peak = max(peak, megabytes(process.pid))
                 time.sleep(0.1)
         seconds = time.perf_counter() - began
-        (path,) = Path(folder).glob("sample-*")
-        sample = container.loaded_fields(Sample, container.read(path, "sample", 1)[1])
-        subwords = sum(load_encoder(DEFAULT_MODEL).count_tokens(list(sample.sentences)))
+        encoder = load_encoder(DEFAULT_MODEL)
+        rounds = map(load_sample, Path(folder).glob("sample-*"))
+        subwords = sum(sum(encoder.count_tokens(list(sample.sentences))) for sample in rounds)
     return {"N": samples, "subwords": subwords, "seconds": round(seconds), "peak MB": round(peak)}
 
 

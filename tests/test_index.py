@@ -17,7 +17,7 @@ from motjuste.encoders.subwords import word_vector
 from motjuste.index.building import build_index
 from motjuste.index.clustering import kmeans
 from motjuste.index.format import load_index, shipped_index
-from motjuste.index.sampling import Sampling, draw_sample
+from motjuste.index.sampling import Sampling, draw_samples
 from motjuste.index.tables import compress
 from motjuste.progress import silent
 
@@ -35,7 +35,7 @@ def random_corpus(path, sentences, seed, words=300):
 
 def test_every_word_gets_its_sample_from_shared_sentences(tmp_path):
     lines = random_corpus(tmp_path / "a.txt", 6000, seed=0)
-    sample = draw_sample([tmp_path / "a.txt"], Sampling(samples=6, max_samples=9), silent)
+    (sample,) = draw_samples([tmp_path / "a.txt"], Sampling(samples=6, max_samples=9), silent)
     for sentence, word, start, end in sample.occurrences:
         assert sample.sentences[sentence][start:end] == sample.words[word]
     counts = np.bincount(sample.occurrences[:, 1])
@@ -47,7 +47,9 @@ def test_every_word_gets_its_sample_from_shared_sentences(tmp_path):
 def test_no_file_gives_more_than_half_of_a_words_sample(tmp_path):
     large = set(random_corpus(tmp_path / "large.txt", 9000, seed=0, words=20))
     random_corpus(tmp_path / "small.txt", 150, seed=1, words=20)
-    sample = draw_sample(sorted(tmp_path.iterdir()), Sampling(samples=8, max_samples=16), silent)
+    (sample,) = draw_samples(
+        sorted(tmp_path.iterdir()), Sampling(samples=8, max_samples=16), silent
+    )
     totals = Counter(sample.occurrences[:, 1].tolist())
     ours = Counter(word for s, word, *_ in sample.occurrences if sample.sentences[s] in large)
     assert all(total >= 8 and ours[word] <= total / 2 for word, total in totals.items())
@@ -59,7 +61,7 @@ def test_a_fallback_only_tops_up_the_words_that_the_corpus_is_short_of(tmp_path)
         "".join(f"Modern {n} has common{' scarce' * (n < 1)}.\n" for n in range(50))
     )
     files[1].write_text("".join(f"Old {n} has common scarce archaic.\n" for n in range(50)))
-    sample = draw_sample(files, Sampling(samples=8, fallbacks=1, rare_samples=3), silent)
+    (sample,) = draw_samples(files, Sampling(samples=8, fallbacks=1, rare_samples=3), silent)
     found = Counter(
         (sample.words[word], sample.sentences[s].split()[0]) for s, word, *_ in sample.occurrences
     )
@@ -69,10 +71,36 @@ def test_a_fallback_only_tops_up_the_words_that_the_corpus_is_short_of(tmp_path)
     assert found["scarce", "Old"] >= 2
 
 
+@pytest.mark.parametrize(("samples", "most"), [(17, 17), (50, 200), (100, 101)])
+def test_rounds_together_give_each_word_its_n_or_all_that_it_has(tmp_path, samples, most):
+    lines = random_corpus(tmp_path / "a.txt", 4000, seed=samples)
+    (tmp_path / "b.txt").write_text("\n".join(lines[:500]))
+    settings = Sampling(samples=samples, max_samples=most)
+    rounds = list(draw_samples(sorted(tmp_path.iterdir()), settings, silent))
+    assert len(rounds) == -(-samples // 16)
+    sentences = [sentence for sample in rounds for sentence in sample.sentences]
+    assert len(sentences) == len(set(sentences))
+    assert max(len(sample.sentences) for sample in rounds) < 2 * len(sentences) / len(rounds)
+    has = Counter(word for line in set(lines) for word in set(line[:-1].split()))
+    got = Counter(sample.words[word] for sample in rounds for word in sample.occurrences[:, 1])
+    assert all(min(samples, count) <= got[word] <= most for word, count in has.items())
+
+
+def test_a_build_in_rounds_uses_every_occurrence_though_most_rounds_are_empty(
+    tmp_path, small_encoder
+):
+    (tmp_path / "a.txt").write_text("The cat sat.\nThe dog ran.\nA cat ran home.\n")
+    settings = Sampling(samples=300, max_samples=300)
+    index = build_index([tmp_path / "a.txt"], tmp_path / "index", small_encoder, settings)
+    assert index.words == ["cat", "ran", "dog", "home", "sat"]
+    assert index.settings["occurrences"] == 7
+
+
 def test_the_seed_decides_the_sample(tmp_path):
-    random_corpus(tmp_path / "a.txt", 3000, seed=0)
+    files = [tmp_path / "a.txt"]
+    random_corpus(files[0], 3000, seed=0)
     first, again, other = (
-        list(draw_sample([tmp_path / "a.txt"], Sampling(samples=2, seed=seed), silent).sentences)
+        list(next(draw_samples(files, Sampling(samples=2, seed=seed), silent)).sentences)
         for seed in (1, 1, 2)
     )
     assert first == again != other
@@ -82,7 +110,7 @@ def test_the_vocabulary_is_whole_lower_case_words(tmp_path):
     (tmp_path / "a.txt").write_text(
         "Maria didn't pay 42 at www.shop.com for the well-worn café.", "utf-8"
     )
-    words = draw_sample([tmp_path / "a.txt"], Sampling(), silent).words
+    words = next(draw_samples([tmp_path / "a.txt"], Sampling(), silent)).words
     assert words == ["at", "café", "for", "pay", "the"]
 
 
@@ -135,12 +163,12 @@ def test_a_killed_build_resumes_and_gives_the_same_file(tmp_path, tiny_model):
 
     work = tmp_path / "stopped.motjuste-work"
     with subprocess.Popen([*command, tmp_path / "stopped", "--jobs", "1"]) as process:
-        while process.poll() is None and not list(work.glob("shards-*/000000500.npy")):
+        while process.poll() is None and not list(work.glob("shards-*/000001.npy")):
             time.sleep(0.005)
         process.kill()
     assert not (tmp_path / "stopped").exists()
     kept = tmp_path / "kept"
-    (first,) = work.glob("shards-*/000000000.npy")
+    (first,) = work.glob("shards-*/000000.npy")
     stamp = first.stat().st_mtime_ns
     work.rename(kept)
 

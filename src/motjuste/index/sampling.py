@@ -1,28 +1,33 @@
-"""Choosing the sentences to encode, and the occurrences to keep from them.
+"""Drawing each word's sentences from a corpus.
 
 The corpus is streamed twice: to count words, then to draw a pool of sentences whose size depends
-on the vocabulary and N alone. A greedy cover picks from the pool, whose text stays on disk.
+on the vocabulary and N alone. The pool goes to disk in slices, each enough for 16 of a word's N
+sentences, and one round samples one slice. So memory grows with neither the corpus nor N.
 """
 
-from array import array
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 import numpy as np
 
 from motjuste.arrays import Array
 from motjuste.errors import MotjusteError
+from motjuste.index.cover import Pool, Sample, cover, harvest
 from motjuste.languages.words import is_plain_word, word_pattern
 from motjuste.progress import Progress
-from motjuste.ragged import Ragged
 from motjuste.text.sentences import read_sentences
 
 _MAX_SOURCES = 32  # more files than this are dealt into groups, to keep memory flat
 _POOL_PER_SAMPLE = 4
+_SAMPLES_PER_ROUND = 16
+_MAX_ROUNDS = 200  # each holds a file open, and macOS allows 256
 _CHUNK = 10_000
 
 
@@ -43,63 +48,45 @@ class Sampling:
     fallbacks: int = 0
     rare_samples: int | None = None
 
-
-@dataclass(frozen=True)
-class Texts:
-    """Many texts, as UTF-8 in a mapped file."""
-
-    encoded: Ragged
-
-    @classmethod
-    def spooled(cls, texts: Iterable[str]) -> "Texts":
-        """Write a stream of texts to a temporary file."""
-        bounds = array("q", [0])
-        with TemporaryFile() as stream:
-            bounds.extend(accumulate(stream.write(text.encode()) for text in texts))
-            stream.write(b"\n")  # an empty file cannot be mapped
-            stream.flush()
-            return cls(Ragged(np.asarray(bounds), np.memmap(stream, np.uint8, "r")[:-1]))
-
-    def __len__(self) -> int:
-        return len(self.encoded.bounds) - 1
-
-    def __getitem__(self, number: int) -> str:
-        return self.encoded[number].tobytes().decode()
-
-    def __iter__(self) -> Iterator[str]:
-        return map(self.__getitem__, range(len(self)))
+    @property
+    def rounds(self) -> int:
+        """How many parts the sample is drawn in."""
+        return min(-(-self.samples // _SAMPLES_PER_ROUND), _MAX_ROUNDS)
 
 
-@dataclass(frozen=True)
-class Sample:
-    """Words, commonest first; sentences in random order; and where to read each word."""
-
-    words: list[str]
-    sentences: Texts
-    occurrences: Array  # (occurrences, 4): sentence, word, start, end; ordered by sentence
-
-
-@dataclass(frozen=True)
-class _Pool:
-    sentences: Texts
-    sources: Array  # (sentences,)
-    costs: Array  # (sentences,) estimated subwords
-    bounds: Array  # (sentences + 1,) each sentence's stretch of `words`
-    words: Array  # (occurrences,)
-
-    def owners(self) -> Array:
-        """The sentence of each entry of `words`."""
-        return np.repeat(np.arange(len(self.sentences), dtype=np.int32), np.diff(self.bounds))
-
-
-def draw_sample(files: Sequence[Path], settings: Sampling, progress: Progress) -> Sample:
-    """Sample a corpus. Words that it lacks are left out."""
+def draw_samples(files: Sequence[Path], settings: Sampling, progress: Progress) -> Iterator[Sample]:
+    """Sample a corpus, one round at a time. Words that it lacks are left out."""
     rng = np.random.default_rng(settings.seed)
     words, counts = _count(files, settings, progress)
     counts, wanted = _quotas(counts, settings)
-    pool = _draw_pool(files, words, counts, settings, rng, progress)
-    chosen = _cover(pool, counts > 0, wanted, settings, progress)
-    return _harvest(pool, rng.permutation(chosen), words, counts > 0, settings, rng)
+    with ExitStack() as stack:
+        slices = [stack.enter_context(TemporaryFile()) for _ in range(settings.rounds)]
+        for source, sentence in _draw(files, words, counts, settings, rng, progress):
+            # Dealt by its text, so that repeats of a sentence meet in one slice.
+            encoded = sentence.encode()
+            slices[zlib.crc32(encoded) % len(slices)].write(b"%d %s\n" % (source, encoded))
+
+        def pool(number: int) -> Pool:
+            return Pool.of(_read_slice(slices[number]), words, settings.lang, counts > 0)
+
+        later = [pool(number).available().sum(axis=0) for number in range(1, len(slices))]
+        kept, total = np.zeros(len(words), int), int(wanted.sum())
+
+        def report(found: int) -> None:
+            progress("Choosing sentences", int(np.minimum(kept, wanted).sum()) + found, total)
+
+        for number in range(len(slices)):
+            left, short = len(slices) - number, (wanted - kept).clip(0)
+            # An even share, or more if the later slices could not supply the rest.
+            quotas = np.maximum(-(-short // left), short - sum(later[number:]))
+            least = np.maximum(quotas, settings.samples // len(slices))
+            most = np.maximum(quotas, -(-(settings.max_samples - kept) // left))
+            current = pool(number)
+            chosen = cover(current, quotas, bool(settings.fallbacks), report)
+            sample = harvest(current, chosen, least, most, rng)
+            kept += np.bincount(sample.occurrences[:, 1], minlength=len(words))
+            yield sample
+        progress("Choosing sentences", total, total)
 
 
 def _quotas(counts: Array, settings: Sampling) -> tuple[Array, Array]:
@@ -149,15 +136,15 @@ def _count(
     return words, np.array([[counter[word] for word in words] for counter in counters])
 
 
-def _draw_pool(
+def _draw(
     files: Sequence[Path],
     words: list[str],
     counts: Array,
     settings: Sampling,
     rng: np.random.Generator,
     progress: Progress,
-) -> _Pool:
-    """Keep each sentence with the chance that its rarest word calls for."""
+) -> Iterator[tuple[int, str]]:
+    """Keep each sentence, with its source, by the chance that its rarest word calls for."""
     pattern = word_pattern(settings.lang)
     numbers = {word: number for number, word in enumerate(words)}
     # The second term gives a small file its share of a word that a large file is full of.
@@ -167,106 +154,16 @@ def _draw_pool(
         _POOL_PER_SAMPLE / counts.sum(axis=0) + share / np.maximum(counts, 1)
     )
     chances[counts == 0] = 0
-    sources, costs, bounds, flat = array("i"), array("f"), array("q", [0]), array("i")
-
-    def drawn() -> Iterator[str]:
-        seen: set[int] = set()
-        for source, chunk in _chunks(files, settings.fallbacks, "Drawing sentences", progress):
-            chance = chances[source].tolist().__getitem__
-            for sentence, draw in zip(chunk, rng.random(len(chunk)).tolist(), strict=True):
-                tokens = pattern.findall(sentence)
-                known = [numbers[token] for token in tokens if token in numbers]
-                if known and draw < max(map(chance, known)) and hash(sentence) not in seen:
-                    seen.add(hash(sentence))
-                    sources.append(source)
-                    # An estimate, so that every encoder gets the same sample.
-                    costs.append(2 + len(sentence) / 5 + 0.7 * (len(tokens) - len(known)))
-                    flat.extend(sorted(set(known)))
-                    bounds.append(len(flat))
-                    yield sentence
-
-    sentences = Texts.spooled(drawn())
-    return _Pool(sentences, *(np.asarray(column) for column in (sources, costs, bounds, flat)))
+    for source, chunk in _chunks(files, settings.fallbacks, "Drawing sentences", progress):
+        chance = chances[source].tolist().__getitem__
+        for sentence, draw in zip(chunk, rng.random(len(chunk)).tolist(), strict=True):
+            known = [numbers[token] for token in pattern.findall(sentence) if token in numbers]
+            if known and draw < max(map(chance, known)):
+                yield source, sentence
 
 
-def _cover(
-    pool: _Pool, serves: Array, samples: Array, settings: Sampling, progress: Progress
-) -> list[int]:
-    """Pick sentences by words still short of their `samples` per token, under a falling threshold.
-
-    No source gives more than half of a word's sample while the others can make up the rest.
-    """
-    shape = serves.shape  # (sources, words)
-    cells = (pool.sources[pool.owners()] * shape[1] + pool.words).astype(np.int32)
-    available = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape) * serves
-    totals = available.sum(axis=0)
-    room = np.maximum(-(-samples // 2), samples - (totals - available))  # (sources, words)
-    if settings.fallbacks:
-        room[:-1] = np.maximum(room[:-1], samples - (totals - available[-1] - available[:-1]))
-        room[-1] = samples - (totals - available[-1])
-    room *= serves
-    short = np.minimum(samples, totals)
-    wanted = int(short.sum())
-    # Common words fill up from sentences picked for rare ones, so they count for little.
-    worth = (samples / np.maximum(totals, samples)) ** 2
-    unused = np.ones(len(pool.sentences), bool)
-    chosen: list[int] = []
-    while True:
-        progress("Choosing sentences", wanted - int(short.sum()), wanted)
-        values = (worth * (short > 0) * (room > 0)).astype(np.float32).ravel()
-        gains = np.add.reduceat(values[cells], pool.bounds[:-1]) * unused / pool.costs
-        if not gains.any():
-            return chosen
-        threshold = 0.8 * gains.max()
-        hopeful = np.flatnonzero(gains >= threshold)
-        for sentence in hopeful[np.argsort(-gains[hopeful], kind="stable")].tolist():
-            source = pool.sources[sentence]
-            words = pool.words[pool.bounds[sentence] : pool.bounds[sentence + 1]]
-            words = words[(short[words] > 0) & (room[source, words] > 0)]
-            if worth[words].sum() / pool.costs[sentence] >= threshold:
-                short[words] -= 1
-                room[source, words] -= 1
-                unused[sentence] = False
-                chosen.append(sentence)
-
-
-def _harvest(
-    pool: _Pool,
-    chosen: Array,
-    words: list[str],
-    serves: Array,
-    settings: Sampling,
-    rng: np.random.Generator,
-) -> Sample:
-    """Keep up to `max_samples` occurrences of each word: those beyond N cost no encoding."""
-    pattern = word_pattern(settings.lang)
-    numbers = {word: number for number, word in enumerate(words)}
-    sentences = Texts.spooled(pool.sentences[number] for number in chosen)
-    rows = array("i")
-    for number, sentence in enumerate(sentences):
-        spans = {match.group(): match.span() for match in pattern.finditer(sentence)}
-        served = serves[pool.sources[chosen[number]]]
-        for word, span in spans.items():
-            if word in numbers and served[numbers[word]]:
-                rows.extend((number, numbers[word], *span))
-    found = rng.permutation(np.asarray(rows).reshape(-1, 4))
-    found = found[np.argsort(found[:, 1], kind="stable")]
-    present, firsts = np.unique(found[:, 1], return_index=True)
-    sources = pool.sources[chosen]
-    kept = np.concatenate(
-        [group[_balanced(sources[group[:, 0]], settings)] for group in np.split(found, firsts[1:])]
-    )
-    kept[:, 1] = np.searchsorted(present, kept[:, 1])
-    ordered = kept[np.argsort(kept[:, 0], kind="stable")]
-    return Sample([words[number] for number in present], sentences, ordered)
-
-
-def _balanced(sources: Array, settings: Sampling) -> Array:
-    """Which of a word's shuffled occurrences to keep, so that no source has more than half."""
-    sizes = np.bincount(sources)
-    keep = np.ones(len(sources), bool)
-    for source in np.flatnonzero((2 * sizes > settings.samples) & (sizes < len(sources))):
-        others = len(sources) - sizes[source]
-        limit = max(settings.samples - others, min(others, -(-settings.max_samples // 2)))
-        keep[np.flatnonzero(sources == source)[limit:]] = False
-    return np.flatnonzero(keep)[: settings.max_samples]
+def _read_slice(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    stream.seek(0)
+    for line in stream:
+        source, sentence = line[:-1].split(b" ", 1)
+        yield int(source), sentence.decode()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ from motjuste.encoders.protocol import Encoder, EncoderInfo
 from motjuste.encoders.subwords import word_vector
 from motjuste.errors import MotjusteError
 from motjuste.index.clustering import Occurrences
-from motjuste.index.sampling import Sample, Sampling, draw_sample
+from motjuste.index.cover import Sample
+from motjuste.index.sampling import Sampling, draw_samples
 from motjuste.progress import Progress
 from motjuste.storage import digest
 from motjuste.workers import Workers, save_array
@@ -123,15 +124,21 @@ def spill_corpus(
     if keep_layers:
         layers = tuple(range(min(*layers, 1), info.depth + 1))
     stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    sample_file = work / f"sample-{digest(stamps, asdict(sampling))}"
-    sample = _load_or_draw(sample_file, files, sampling, progress)
-    key = digest(sample_file.name, info.fingerprint, precision, layers, keep_layers)
-    folder = work / f"shards-{key}"
-    firsts = range(0, len(sample.sentences), SHARD_SENTENCES)
-    paths = [folder / f"{first:09}.npy" for first in firsts]
+    name = f"sample-{digest(stamps, asdict(sampling))}"
+    rounds = [work / f"{name}-{number:03}" for number in range(sampling.rounds)]
+    sizes = _ensure_samples(rounds, files, sampling, progress)
+    folder = work / f"shards-{digest(name, info.fingerprint, precision, layers, keep_layers)}"
+    starts = [
+        (path, first)
+        for path, size in zip(rounds, sizes, strict=True)
+        for first in range(0, size, SHARD_SENTENCES)
+    ]
+    paths = [folder / f"{number:06}.npy" for number in range(len(starts))]
+    load = lru_cache(1)(load_sample)
 
     def encode(number: int) -> None:
-        first, stop = firsts[number], firsts[number] + SHARD_SENTENCES
+        path, first = starts[number]
+        sample, stop = load(path), first + SHARD_SENTENCES
         start, end = np.searchsorted(sample.occurrences[:, 0], [first, stop])
         rows = sample.occurrences[start:end] - [first, 0, 0, 0]
         texts = [sample.sentences[n] for n in range(first, min(stop, len(sample.sentences)))]
@@ -141,10 +148,11 @@ def spill_corpus(
         save_array(paths[number], records)
 
     workers.make_missing("Encoding sentences", encode, paths, progress)
-    counts = np.zeros(len(sample.words), np.int64)
+    words = load(rounds[-1]).words
+    counts = np.zeros(len(words), np.int64)
     for path in paths:
         counts += np.bincount(np.load(_word_file(path)), minlength=len(counts))
-    return Spill(folder, sample.words, counts, layers if keep_layers else None, paths)
+    return Spill(folder, words, counts, layers if keep_layers else None, paths)
 
 
 def _word_file(shard: Path) -> Path:
@@ -152,14 +160,20 @@ def _word_file(shard: Path) -> Path:
     return shard.with_suffix(".words.npy")
 
 
-def _load_or_draw(
-    path: Path, files: Sequence[Path], sampling: Sampling, progress: Progress
-) -> Sample:
-    """Mapped from the file in either case, so that it takes no memory while shards run."""
+def load_sample(path: Path) -> Sample:
+    """One round's sample, mapped from its file."""
+    return container.loaded_fields(Sample, container.read(path, "sample", 1)[1])
+
+
+def _ensure_samples(
+    paths: Sequence[Path], files: Sequence[Path], sampling: Sampling, progress: Progress
+) -> list[int]:
+    """Each round's number of sentences. Unless every round's file is whole, all are drawn again."""
     try:
-        arrays = container.read(path, "sample", 1)[1]
+        return [len(load_sample(path).sentences) for path in paths]
     except MotjusteError:
-        drawn = draw_sample(files, sampling, progress)
-        container.write(path, "sample", 1, {}, container.stored_fields(drawn))
-        arrays = container.read(path, "sample", 1)[1]
-    return container.loaded_fields(Sample, arrays)
+        sizes = []
+        for path, sample in zip(paths, draw_samples(files, sampling, progress), strict=True):
+            container.write(path, "sample", 1, {}, container.stored_fields(sample))
+            sizes.append(len(sample.sentences))
+        return sizes

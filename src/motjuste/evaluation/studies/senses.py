@@ -57,7 +57,8 @@ def _similarities(tagged: Tagged, models: Sequence[Observed]) -> Section:
         "The mean cosine of first subwords: Sim_ss between uses of one word in one sense, Sim_ds "
         "between different words in one synset, and Sim_rand among 10,000 random tagged words, or "
         "all if there are fewer. Delta is Sim_ss less Sim_rand. A few common senses have most of "
-        "the pairs; per sense, each counts once. A word is as written; by lemma, is and was are one.",
+        "the pairs; per sense, each counts once. A word is as written; by lemma, is and was are "
+        "one.",
         ["model", "mean over", *_MEASURES],
         rows,
         digits=3,
