@@ -20,6 +20,8 @@ def words(suggester, text, n=10, **options):
         ("Prices [rose] sharply.", "climbed", "fell dropped declined"),
         ("It was an [easy] question.", "simple", "hard difficult tough"),
         ("She spoke [loudly].", "", "quietly softly"),
+        ("She sang [worse] than before.", "", "better bad"),
+        ("He came [late].", "", "earlier later"),
         ("She [bought] it.", "purchased", "purchase purchasing sold"),
         ("She has [written] twice.", "", "wrote writing"),
         ("He has [selected] a name.", "chosen", "chose choose"),
@@ -60,7 +62,10 @@ def test_phrases_are_suggested_and_inflected(fluent):
     assert "more substantial" in words(fluent, "This one is [bigger].", 40)
 
 
-@pytest.mark.parametrize("text", ["the cost [of] it", "[Maria] left", "[42] items", "Wait[!]"])
+@pytest.mark.parametrize(
+    "text",
+    ["the cost [of] it", "[Maria] left", "[42] items", "Wait[!]", "[According] to her, it fell."],
+)
 def test_what_has_no_synonyms_gets_none(fluent, text):
     assert words(fluent, text) == []
 

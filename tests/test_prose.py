@@ -23,6 +23,8 @@ def words(suggester, text, n=10, **options):
         ("They [called] off the match.", "They canceled the match.", ["phoned"]),
         ("He [turned] it down at once.", "He rejected it at once.", ["rotated"]),
         ("It was a piece of [cake].", "It was a breeze.", ["pastry"]),
+        ("It was [kind] of strange.", "It was rather strange.", ["type of"]),
+        ("What [kind] of dog is it?", "What type of dog is it?", ["rather"]),
         ("He is a well-[known] actor.", "He is a famous actor.", ["well-"]),
         (
             "This [leads] to a higher rate.",

@@ -29,6 +29,7 @@ PREPOSITIONS = _words(
     "over per since than through throughout to toward towards under until unto upon via with "
     "within without"
 )
+HEDGES = frozenset({"kind of", "sort of"})
 CONJUNCTIONS = _words(
     "and or but nor if because although though while whilst whereas unless whether when where "
     "whenever wherever how why"

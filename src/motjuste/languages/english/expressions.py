@@ -14,7 +14,7 @@ from motjuste.text.windows import lookup_form
 
 _MOST_WORDS = 4
 _LEAST_FIXED = 0.3
-_COMPOUND = 0.95
+_CERTAIN = 0.95
 
 
 def find_expression(lexicon: Lexicon, usage: Usage, target: Target, tag: Tag) -> Expression | None:
@@ -25,6 +25,8 @@ def find_expression(lexicon: Lexicon, usage: Usage, target: Target, tag: Tag) ->
     for wide, phrase, inside in _stretches(target, near):
         for entry, own in lexicon.readings(phrase)[:1]:
             fixedness = int(usage.fixedness[entry]) / 100
+            if phrase in closed.HEDGES and _hedges(wide):
+                fixedness = _CERTAIN
             if own.pos == "verb":
                 # "the [look] after the race" has no verb.
                 as_noun = near.before[0].word in closed.DETERMINERS and tag.pos != "verb"
@@ -33,6 +35,14 @@ def find_expression(lexicon: Lexicon, usage: Usage, target: Target, tag: Tag) ->
             if fixedness >= _LEAST_FIXED:
                 found.append(Expression(wide, phrase, fixedness, inside))
     return max(found, key=lambda own: (own.phrase.count(" "), own.fixedness), default=None)
+
+
+def _hedges(phrase: Target) -> bool:
+    """As in "it is kind of odd", and not "a kind of dog" or "it is kind of you"."""
+    near = Neighbours(phrase)
+    after_a_verb = near.governor in closed.BE | closed.SUBJECTS or near.governor.endswith("t's")
+    only_grammar = near.next in closed.FUNCTION_WORDS - closed.ALSO_CONTENT
+    return after_a_verb and near.next.isalpha() and not only_grammar
 
 
 def _compound(lexicon: Lexicon, target: Target) -> Expression | None:
@@ -44,7 +54,7 @@ def _compound(lexicon: Lexicon, target: Target) -> Expression | None:
     word = lookup_form(wide.word)
     spellings = (word, word.replace("-", " "), word.replace("-", ""))
     known = [spelling for spelling in spellings if lexicon.readings(spelling)]
-    return Expression(wide, known[0], _COMPOUND) if known and wide != target else None
+    return Expression(wide, known[0], _CERTAIN) if known and wide != target else None
 
 
 def _stretches(target: Target, near: Neighbours) -> Iterator[tuple[Target, str, str]]:

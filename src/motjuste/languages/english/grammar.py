@@ -78,7 +78,7 @@ class English:
         tags, near = self._tags_of(word), Neighbours(target)
         if narrowed := tags & near.verb_forms():
             tags = narrowed | (tags - set(FORMS["verb"]))
-        if self._is_auxiliary(word, near):
+        if self._is_auxiliary(word, near) or (word, near.next) == ("according", "to"):
             return [Tag.FUNCTION_WORD]
         if Tag.PLURAL in tags and near.next in ("are", "were"):
             tags.discard(Tag.SINGULAR)

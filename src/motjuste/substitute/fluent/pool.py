@@ -49,7 +49,7 @@ def gather(situation: Situation, memory: Memory | None, request: Request) -> Arr
     close.append(distant[top(scores, min(_DISTANT_INDEXED, len(distant) - len(unindexed)))])
     close.append(unindexed[top(lexicon.zipf[unindexed].astype(int), _DISTANT_UNINDEXED)])
     entries = np.setdiff1d(np.concatenate(close), relatives.opposites())
-    entries = _allowed(situation, entries, request)
+    entries = _allowed(situation, entries[~_kin_of_a_twin(situation, entries)], request)
     entries = entries[_keep_the_fact(situation, entries)]
     entries = entries[situation.slot.admits(entries)]
     return np.asarray(entries[np.array(_are_new(situation, entries, request.exclude), bool)])
@@ -107,6 +107,18 @@ def _allowed(situation: Situation, entries: Array, request: Request) -> Array:
     if request.simpler:
         keep &= lexicon.zipf[entries] >= lexicon.zipf[situation.own[:1]].sum() + _SIMPLER_BY
     return entries[keep]
+
+
+def _kin_of_a_twin(situation: Situation, entries: Array) -> Array:
+    """For an adverb, the forms and opposites of the adjective that is spelled like it.
+
+    WordNet lists "better", "worse" and "earlier" as adverbs of their own, with no antonyms.
+    """
+    lexicon = situation.lexicon
+    readings = lexicon.readings(situation.word) if situation.tag.pos == "adv" else []
+    twins = np.array([entry for entry, tag in readings if tag.pos == "adj"], int)
+    kin = np.append(twins, lexicon.antonyms.union(twins))
+    return np.isin(lexicon.lemmas[entries], lexicon.forms[kin])
 
 
 def _keep_the_fact(situation: Situation, entries: Array) -> Array:
