@@ -1,8 +1,10 @@
 """`Workers` on a Dask cluster. Inputs and results pass through the driver: no disk is shared."""
 
+import ctypes
 import hashlib
 import logging
 import os
+import platform
 import threading
 import time
 import uuid
@@ -23,6 +25,7 @@ from motjuste.workers import MOST_AT_ONCE, Result, Tool, Workers
 
 MAX_LUGGAGE = 2_000_000_000
 _CONNECT_SECONDS, _RECOUNT_SECONDS = 10, 5
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _RESUME = "What is done is kept, and the same command resumes."
 Load = Callable[[Mapping[str, str]], Tool]
 """Makes a worker's tool, given where that worker has put each file or folder sent to it."""
@@ -35,6 +38,17 @@ def best_device() -> str:
     import torch
 
     return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def _reuse_freed_memory() -> None:
+    """Dask has glibc hand back every freed tensor at once, and page faults then halve the speed.
+
+    These are the limits that glibc reaches by itself in any other process.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
 
 
 class _Toolbox(WorkerPlugin, Generic[Tool]):
@@ -55,6 +69,7 @@ class _Toolbox(WorkerPlugin, Generic[Tool]):
         with self._lock:
             if not self._loaded:
                 os.environ.setdefault("MOTJUSTE_THREADS", "1")  # Dask gives a thread to each core
+                _reuse_freed_memory()
                 places = {key: str(_unpacked(files)) for key, files in self._luggage.items()}
                 self._loaded.append(self._load(places))
                 self._luggage = {}
