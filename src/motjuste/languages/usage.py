@@ -35,6 +35,7 @@ class Usage:
     fixedness: Array  # (entries,) for a phrase, the percentage of its uses that are as one unit
     classes: Array  # (entries, 2) bits: the closed classes of its first sense, and of its first few
     informal: Array  # (entries,)
+    graded: Array  # (entries,) how many of a thousand uses follow "more", "most" or the like
     stems: Array  # (strings,) each string's stem, or -1
     pair_steps: Ragged  # stem: the stems seen just after it, as steps from one to the next
     pair_totals: Array  # (stems, 2) its pairs as the first word and as the second

@@ -29,6 +29,7 @@ _CLOSED_CLASSES = (
     [("musical_instrument", 1)],
 )
 _NUMBERS, _ADJECTIVAL = 1 << 1, 1 << 2 | 1 << 6 | 1 << 7  # colours, statistics and directions
+_NUMERALS = {"cardinal", "ordinal"}
 _TALK = ("changelog", "crd3", "selfdialogue")
 _EDITED = (("wikipedia",), ("openstax", "medquad"), ("speeches", "wikinews"), ("books",))
 
@@ -58,9 +59,8 @@ def closed_classes(lexicon: Lexicon, wordnet: WordNet) -> Array:
                 for sense in senses_of(wordnet, lemma, pos)[:1]
                 for head in linked(wordnet, sense, "&")
             ]
-            counts = any(
-                wordnet.synsets[head].words[0] in ("cardinal", "ordinal") for head in heads
-            )
+            # "cardinal" has company in the synset where it means important.
+            counts = any({*wordnet.synsets[head].words} <= _NUMERALS for head in heads)
             own = [_NUMBERS] if counts else [bit & _ADJECTIVAL for bit in own]
         if pos in ("noun", "adj"):
             classes[entry] = sum(own[:1]), np.bitwise_or.reduce([0, *own[:4]])

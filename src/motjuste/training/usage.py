@@ -44,6 +44,7 @@ def count_usage(lexicon: Lexicon, wordnet: WordNet, counts: Counts, semcor: Path
         _fixedness(lexicon, semcor, frames[:, 0]),
         closed_classes(lexicon, wordnet),
         informal_entries(lexicon, counts),
+        _graded(lexicon, counts),
         stems,
         *_pairs(counts, np.append(stems, -1)[[lexicon.number(word) for word in words]]),
     )
@@ -103,6 +104,16 @@ def _is_a_kind_of_its_head(lexicon: Lexicon, entry: int) -> bool:
     for _ in range(3):
         synsets = np.append(synsets, lexicon.broader.union(synsets))
     return any(lexicon.lemma(member) in words for member in lexicon.members.union(synsets))
+
+
+def _graded(lexicon: Lexicon, counts: Counts) -> Array:
+    """See `Usage.graded`. A word that the corpus lacks gets twenty."""
+    entries = range(len(lexicon.lemmas))
+    numbers = [counts.number(lexicon.lemma(entry)) for entry in entries]
+    uses = counts.between(["more", "most", "less", "least"], None)[numbers]
+    shares = 1000 * (uses + 0.5) / (counts.totals[numbers] + 25)
+    gradable = [lexicon.pos(entry) in ("adj", "adv") for entry in entries]
+    return np.where(gradable, np.ceil(shares).clip(max=255), 1).astype(np.uint8)
 
 
 def _stems(lexicon: Lexicon) -> Array:

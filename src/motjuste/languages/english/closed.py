@@ -12,6 +12,9 @@ MODALS = _words(
     "can could ought may might must shall should will would cannot 'll can't couldn't mightn't "
     "mustn't shan't shouldn't won't wouldn't"
 )
+LINKING = _words(
+    "be become seem appear look feel sound smell taste get grow turn remain stay prove keep"
+)
 SUBJECTS = _words("i he she we they")
 OBJECTS = _words("me you him her it us them")
 POSSESSIVES = _words("my your his her its our their whose")

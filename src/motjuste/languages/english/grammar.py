@@ -82,6 +82,10 @@ class English:
             return [Tag.FUNCTION_WORD]
         if Tag.PLURAL in tags and near.next in ("are", "were"):
             tags.discard(Tag.SINGULAR)
+        if near.next == "than":
+            tags = tags & {Tag.COMPARATIVE, Tag.COMPARATIVE_ADVERB} or tags
+            if Tag.COMPARATIVE_ADVERB in tags and self._follows_an_action(near):
+                return [Tag.COMPARATIVE_ADVERB]
         if word in closed.FUNCTION_WORDS:
             tags.add(Tag.FUNCTION_WORD)
         if target.word[0].isupper():
@@ -199,6 +203,13 @@ class English:
             and Tag.VERB in second
             and near.governor in closed.SUBJECTS
         )
+
+    def _follows_an_action(self, near: Neighbours) -> bool:
+        """Whether the word before is plainly a verb, and one that takes no adjective."""
+        readings = self.lexicon.readings(near.previous)
+        likely = readings if near.before[1].word in closed.SUBJECTS else readings[:1]
+        verbs = {self.lexicon.root(entry) for entry, tag in likely if tag.pos == "verb"}
+        return bool(verbs) and verbs.isdisjoint(closed.LINKING) and near.previous not in closed.BE
 
     def _is_noun(self, word: str) -> bool:
         readings = self.lexicon.readings(word)

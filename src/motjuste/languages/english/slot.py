@@ -18,6 +18,7 @@ from motjuste.text.spans import Target
 
 _DEGREE_WORDS = {1: "more", 2: "most"}
 _NEARBY, _INFORMAL, _UNSEEN_PAIR = 1.5, 0.8, 0.45  # in log-odds
+_GRADABLE = 30  # of a thousand uses: "recent" has 170, "rapid" 40, and "previous" 2
 
 
 def is_a_degree(lexicon: Lexicon, word: str) -> bool:
@@ -69,6 +70,10 @@ class EnglishSlot:
             fits &= ~np.array(
                 [is_a_degree(lexicon, lexicon.lemma(e)) for e in entries.tolist()], bool
             )
+        if tag.pos == "adj" and (self._degree or near.previous in closed.DETERMINERS):
+            # "of import" and "in demand" cannot stand before a noun.
+            leads = (lexicon.lemma(entry).split()[0] for entry in entries.tolist())
+            fits &= ~phrase | np.array([lead not in closed.PREPOSITIONS for lead in leads], bool)
         if self._target.text[self._target.end : self._target.end + 1] in ("'", "’", "-"):
             fits &= ~phrase | (tag.pos == "noun")
         verdicts = self._government.verdicts(entries)
@@ -84,6 +89,7 @@ class EnglishSlot:
         return {
             "what follows": self._government.verdicts(entries).doubts,
             "collocation": _UNSEEN_PAIR * np.log1p(2 * self._unseen_pairs(entries)).clip(max=3),
+            "not gradable": self._ungradable(entries),
             "used nearby": _NEARBY * np.isin(lexicon.lemmas[entries], lexicon.lemmas[nearby]),
             "informal": _INFORMAL * usage.informal[entries] * (not self._is_chatty()),
         }
@@ -157,6 +163,14 @@ class EnglishSlot:
         grades = near.before[1].word in closed.DETERMINERS or not before_noun
         slots = [slot for slot, word in _DEGREE_WORDS.items() if near.previous == word]
         return slots[0] if slots and grades and self._is_joined(near.before[0]) else 0
+
+    def _ungradable(self, entries: Array) -> Array:
+        """The doubt about each entry that would stand after "more" or "most", and seldom does."""
+        slot = self._graded and (self._tag.slot or self._degree)
+        if not slot:
+            return np.zeros(len(entries))
+        doubts = np.log(_GRADABLE / self._usage.graded[entries]).clip(min=0)
+        return np.where(self._lexicon.forms[entries, slot] < 0, doubts, 0)
 
     def _is_joined(self, token: Token) -> bool:
         """Whether only spaces part a token from the target, so that one edit can cover both."""

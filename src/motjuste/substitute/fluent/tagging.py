@@ -62,6 +62,10 @@ def choose_tag(
         asked = [tag for tag in possible if tag.pos == pos]
         asked = asked or [tag for _, tag in lexicon.readings(word) if tag.pos == pos]
         return max(asked or FORMS[pos], key=lambda tag: evidence[tag])
+    if Tag.ADVERB not in possible:
+        # WordNet, and so the probe, takes "faster" and "later" for plain adverbs.
+        evidence = evidence.copy()
+        evidence[Tag.COMPARATIVE_ADVERB] = evidence[[Tag.ADVERB, Tag.COMPARATIVE_ADVERB]].max()
     readings = lexicon.readings(word)
     shares = {tag: int(lexicon.pos_share[entry]) for entry, tag in reversed(readings)}
     priors = np.log([(shares.get(tag, 50) + 1) / 101 for tag in possible])
