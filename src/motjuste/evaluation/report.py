@@ -16,9 +16,9 @@ from motjuste.storage import write_text
 Cell = str | int | float | None
 _STYLE = """
 body { font: 16px/1.55 system-ui, sans-serif; color: #1f2933; background: #fff;
-       max-width: 52rem; margin: 2.5rem auto; padding: 0 1rem }
+       max-width: 66rem; margin: 2.5rem auto; padding: 0 1rem }
 h1 { font-size: 1.7rem } h2 { font-size: 1.15rem; margin: 2.6rem 0 .3rem }
-p, dt { color: #52606d } p { margin: .3rem 0 .9rem }
+p, dt { color: #52606d } p { margin: .3rem 0 .9rem; max-width: 52rem }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .1rem 1.2rem } dd { margin: 0 }
 div { overflow-x: auto } img { max-width: 100% }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
