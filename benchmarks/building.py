@@ -2,15 +2,11 @@
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-from memory import megabytes
+from memory import watched
 
 from motjuste.encoders.loading import DEFAULT_MODEL, load_encoder
 from motjuste.index.spill import load_sample
@@ -21,13 +17,7 @@ def build(corpus: list[Path], samples: int, options: list[str]) -> dict[str, flo
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "motjuste", "index", "build", *corpus, *options]
         command += ["--samples", str(samples), "--work", folder, "--out", Path(folder, "index")]
-        began, peak = time.perf_counter(), 0.0
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            while process.poll() is None:
-                with suppress(psutil.NoSuchProcess):
-                    peak = max(peak, megabytes(process.pid))
-                time.sleep(0.1)
-        seconds = time.perf_counter() - began
+        seconds, peak = watched(command)
         encoder = load_encoder(DEFAULT_MODEL)
         rounds = map(load_sample, Path(folder).glob("sample-*"))
         subwords = sum(sum(encoder.count_tokens(list(sample.sentences))) for sample in rounds)

@@ -2,17 +2,14 @@
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-import psutil
-from memory import megabytes
+from memory import watched
 
 from motjuste import Suggester
 from motjuste.datasets.swords import read_swords
@@ -25,13 +22,7 @@ def run_file(data: Path, count: int) -> dict[str, float]:
         source = Path(folder, "in.jsonl")
         source.write_text("".join(json.dumps(vars(target)) + "\n" for target in targets))
         command = [sys.executable, "-m", "motjuste", "suggest", "--input", source]
-        began, peak = time.perf_counter(), 0.0
-        with subprocess.Popen([*command, "--output", Path(folder, "out.jsonl")]) as process:
-            while process.poll() is None:
-                with suppress(psutil.NoSuchProcess):
-                    peak = max(peak, megabytes(process.pid))
-                time.sleep(0.05)
-    seconds = time.perf_counter() - began
+        seconds, peak = watched([*command, "--output", Path(folder, "out.jsonl")])
     return {"records": count, "seconds": round(seconds, 1), "peak MB": round(peak)}
 
 

@@ -209,7 +209,7 @@ class English:
         readings = self.lexicon.readings(near.previous)
         likely = readings if near.before[1].word in closed.SUBJECTS else readings[:1]
         verbs = {self.lexicon.root(entry) for entry, tag in likely if tag.pos == "verb"}
-        return bool(verbs) and verbs.isdisjoint(closed.LINKING) and near.previous not in closed.BE
+        return bool(verbs) and verbs.isdisjoint(closed.LINKING)
 
     def _is_noun(self, word: str) -> bool:
         readings = self.lexicon.readings(word)

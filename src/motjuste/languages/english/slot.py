@@ -1,5 +1,6 @@
 """What can go in a target's place in English, in what form, and with what misgivings."""
 
+from collections.abc import Container
 from functools import cached_property
 
 import numpy as np
@@ -64,16 +65,14 @@ class EnglishSlot:
             fits |= ~phrase  # with "more" or "most"
         elif tag == Tag.PAST or (tag == Tag.VERB and not near.is_infinitive()):
             # "be" alone has to agree with a subject that is not known here.
-            firsts = (lexicon.lemma(entry).split()[0] for entry in entries.tolist())
-            fits &= np.array([first != "be" for first in firsts], bool)
+            fits &= ~self._start_with(entries, {"be"})
         if tag.pos == "adj":
             fits &= ~np.array(
                 [is_a_degree(lexicon, lexicon.lemma(e)) for e in entries.tolist()], bool
             )
         if tag.pos == "adj" and (self._degree or near.previous in closed.DETERMINERS):
             # "of import" and "in demand" cannot stand before a noun.
-            leads = (lexicon.lemma(entry).split()[0] for entry in entries.tolist())
-            fits &= ~phrase | np.array([lead not in closed.PREPOSITIONS for lead in leads], bool)
+            fits &= ~(phrase & self._start_with(entries, closed.PREPOSITIONS))
         if self._target.text[self._target.end : self._target.end + 1] in ("'", "’", "-"):
             fits &= ~phrase | (tag.pos == "noun")
         verdicts = self._government.verdicts(entries)
@@ -163,6 +162,11 @@ class EnglishSlot:
         grades = near.before[1].word in closed.DETERMINERS or not before_noun
         slots = [slot for slot, word in _DEGREE_WORDS.items() if near.previous == word]
         return slots[0] if slots and grades and self._is_joined(near.before[0]) else 0
+
+    def _start_with(self, entries: Array, words: Container[str]) -> Array:
+        """Whether each entry's first word is one of `words`."""
+        firsts = (self._lexicon.lemma(entry).split()[0] for entry in entries.tolist())
+        return np.array([first in words for first in firsts], bool)
 
     def _ungradable(self, entries: Array) -> Array:
         """The doubt about each entry that would stand after "more" or "most", and seldom does."""
