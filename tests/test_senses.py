@@ -39,6 +39,12 @@ def senses():
     [
         ("the river [bank]", "a [bank] loan", False),
         ("She opened an account at the [bank].", "The [banks] lend money to firms.", True),
+        pytest.param(
+            "The cat caught a [mouse].",
+            "Click the left [mouse] button.",
+            False,
+            marks=pytest.mark.xfail(reason="a known miss: 0.59, against a threshold of 0.56"),
+        ),
         ("He [runs] a firm.", "He [runs] fast.", False),
         ("They [bought] a house.", "She [purchased] a car.", True),
         ("They [bought] a house.", "She [painted] a car.", False),
