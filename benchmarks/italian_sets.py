@@ -18,7 +18,7 @@ from pathlib import Path
 
 from motjuste.evaluation.benchmarks import lemmatizer
 from motjuste.languages.words import word_pattern
-from motjuste.storage import write_text
+from motjuste.storage.files import write_text
 from motjuste.text.files import read_lines
 from motjuste.text.sentences import read_sentences
 from motjuste.text.spans import Target, spans_of

@@ -17,7 +17,6 @@ from typing import Any
 from memory import megabytes
 
 from motjuste import Suggester
-from motjuste.substitute import records
 
 SENTENCES = Path(__file__).parent / "prose" / "sentences.jsonl"
 Case = tuple[str, dict[str, Any], Any]  # route, record, the library's own answer

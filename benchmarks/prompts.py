@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from motjuste import Suggester
-from motjuste.arrays import unit
 from motjuste.encoders.loading import load_encoder
 from motjuste.encoders.prompting import PROMPTS
 from motjuste.encoders.protocol import Encoder
@@ -17,6 +16,7 @@ from motjuste.evaluation import statistics
 from motjuste.evaluation.benchmarks import Benchmark
 from motjuste.evaluation.predictions import Predictions
 from motjuste.index.format import Index, load_index, shipped_index
+from motjuste.maths.arrays import unit
 from motjuste.substitute import paper
 from motjuste.text.edits import match_case
 

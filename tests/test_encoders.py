@@ -5,12 +5,12 @@ import pytest
 from tiny import ARCHITECTURES, SENTENCES, train_tokenizer
 
 from motjuste import MotjusteError, Suggester
-from motjuste.arrays import cosine
 from motjuste.encoders.loading import DEFAULT_MODEL, choose_layers, load_encoder
 from motjuste.encoders.reading import Reading
 from motjuste.encoders.subwords import covering, prepare, tokenize
 from motjuste.index.building import build_index
 from motjuste.index.sampling import Sampling
+from motjuste.maths.arrays import cosine
 from motjuste.substitute.paper import rerank_scores
 from motjuste.text.spans import Target, find_target
 

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from motjuste import MotjusteError
-from motjuste.text.records import read_records
+from motjuste.records.reading import read_records
 
 ROWS = [{"id": "1", "text": 'A "[big]" café, indeed'}, {"id": "2", "text": "Two\nlines; [small]"}]
 CSV = 'id,text\n1,"A ""[big]"" café, indeed"\n2,"Two\nlines; [small]"\n'

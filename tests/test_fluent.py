@@ -5,7 +5,7 @@ import pytest
 from motjuste import Suggester
 from motjuste.index.format import load_index, shipped_index
 from motjuste.languages.language import load_grammar
-from motjuste.storage import SHIPPED
+from motjuste.storage.files import SHIPPED
 from motjuste.substitute.fluent.ranker import Ranker
 
 

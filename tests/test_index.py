@@ -12,14 +12,14 @@ from conftest import SMALL_MODEL
 from sklearn.cluster import KMeans
 
 from motjuste import MotjusteError, Suggester
-from motjuste.arrays import cosine, unit
 from motjuste.encoders.subwords import word_vector
 from motjuste.index.building import build_index
 from motjuste.index.clustering import kmeans
 from motjuste.index.format import load_index, shipped_index
 from motjuste.index.sampling import Sampling, draw_samples
 from motjuste.index.tables import compress
-from motjuste.progress import silent
+from motjuste.jobs.progress import silent
+from motjuste.maths.arrays import cosine, unit
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

@@ -12,7 +12,7 @@ from lsprotocol.types import Position, Range
 from motjuste import Edit
 from motjuste.apps.lsp.actions import Actions
 from motjuste.apps.lsp.positions import Positions
-from motjuste.text.documents import prose_of
+from motjuste.documents.masks import prose_of
 from motjuste.text.edits import apply_all
 
 COMMAND = [sys.executable, "-m", "motjuste", "lsp"]

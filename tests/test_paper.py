@@ -3,9 +3,9 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from motjuste import EncoderInfo, Encoding, MotjusteError, Suggester
-from motjuste.arrays import cosine
 from motjuste.index.format import Index
 from motjuste.index.tables import make_table
+from motjuste.maths.arrays import cosine
 from motjuste.substitute.paper import (
     best_rows,
     blended_query,

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from motjuste import MotjusteError, Suggester
-from motjuste.ragged import Ragged
+from motjuste.maths.ragged import Ragged
 
 
 def sentences(suggester, text, n=10, **options):

@@ -7,10 +7,10 @@ import transformers
 from conftest import SMALL_MODEL
 
 from motjuste import MotjusteError, Senses, Suggester
-from motjuste.arrays import cosine
 from motjuste.encoders.loading import load_encoder
 from motjuste.encoders.prompting import with_prompt
 from motjuste.encoders.reading import Reading
+from motjuste.maths.arrays import cosine
 from motjuste.senses.vectors import masked_vectors, word_vectors
 from motjuste.text.spans import find_target
 

@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from motjuste import Edit, MotjusteError
-from motjuste.storage import atomic
+from motjuste.storage.files import atomic
 from motjuste.text.edits import match_case
 from motjuste.text.files import read_text
 from motjuste.text.sentences import MAX_SENTENCE, read_sentences

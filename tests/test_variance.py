@@ -7,8 +7,8 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.stats import spearmanr
 
-from motjuste.arrays import unit
 from motjuste.evaluation.wic import spearman
+from motjuste.maths.arrays import unit
 from motjuste.senses import variance
 from motjuste.senses.grouping import average_linkage, group_uses
 from motjuste.senses.space import best_threshold

@@ -15,12 +15,12 @@ from typing import Any, BinaryIO
 from motjuste import __version__
 from motjuste.apps.output import progress_bar, warn
 from motjuste.errors import MotjusteError, UsageError
-from motjuste.progress import silent
-from motjuste.storage import atomic, check_writable, digest
+from motjuste.jobs.progress import silent
+from motjuste.jobs.workers import MOST_AT_ONCE
+from motjuste.records.reading import FORMATS, Record, format_by_name, read_records
+from motjuste.records.writing import Answered, formatted, rows
+from motjuste.storage.files import atomic, check_writable, digest
 from motjuste.text.files import STDIN, read_lines
-from motjuste.text.records import FORMATS, Record, format_by_name, read_records
-from motjuste.text.writing import Answered, formatted, rows
-from motjuste.workers import MOST_AT_ONCE
 
 Answer = Callable[[dict[str, Any]], Answered]
 _FAILED = "error"

@@ -98,7 +98,7 @@ def _run(benchmark: "Benchmark", params: dict[str, Any]) -> "Predictions":
     from motjuste.evaluation.benchmarks import LANGUAGES, lemmatizer
     from motjuste.evaluation.predictions import output_files, write_predictions
     from motjuste.evaluation.running import journal_path, run_benchmark
-    from motjuste.storage import check_writable
+    from motjuste.storage.files import check_writable
     from motjuste.substitute.suggester import Suggester
 
     output = params["output"] and Path(params["output"])

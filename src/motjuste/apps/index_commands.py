@@ -16,7 +16,7 @@ from motjuste.errors import UsageError, require
 if TYPE_CHECKING:
     from motjuste.encoders.protocol import Encoder
     from motjuste.index.sampling import Sampling
-    from motjuste.workers import Workers
+    from motjuste.jobs.workers import Workers
 
 app = typer.Typer(help="Make and inspect indexes.", no_args_is_help=True)
 
@@ -135,7 +135,7 @@ def import_(
     """Make an index from the vectors that the paper's authors published."""
     from motjuste.encoders.loading import load_encoder
     from motjuste.index.importing import import_vectors
-    from motjuste.storage import check_writable
+    from motjuste.storage.files import check_writable
 
     check_writable(out)
     chosen = shared.parse_layers(layers)
@@ -166,7 +166,7 @@ def make_sampling(
 def _workers(
     scheduler: str | None, keywords: dict[str, Any], jobs: int | None
 ) -> "AbstractContextManager[Workers[Encoder]]":
-    from motjuste.workers import Workers
+    from motjuste.jobs.workers import Workers
 
     if scheduler is None:
         return nullcontext(Workers(*bulk_encoder(**keywords, jobs=jobs)))

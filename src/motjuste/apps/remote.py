@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from motjuste.apps.output import warn
-from motjuste.cluster import Cluster, best_device, connect
 from motjuste.encoders.hub import portable_name, split_stack
 from motjuste.encoders.loading import load_encoder
 from motjuste.encoders.protocol import Encoder
 from motjuste.index.format import load_index
+from motjuste.jobs.cluster import Cluster, best_device, connect
 from motjuste.substitute.suggester import Suggester
 
 Keywords = dict[str, Any]

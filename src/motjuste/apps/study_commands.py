@@ -11,7 +11,7 @@ from motjuste.apps import index_commands as building
 from motjuste.apps import options as shared
 from motjuste.apps.output import print_json, progress_bar
 from motjuste.errors import UsageError, require
-from motjuste.storage import cache_folder, check_writable
+from motjuste.storage.files import cache_folder, check_writable
 
 if TYPE_CHECKING:
     from motjuste.evaluation.benchmarks import Benchmark
@@ -82,7 +82,7 @@ def _english(
     from motjuste.evaluation.studies.substitution import study_substitution
     from motjuste.index.building import corpus_files
     from motjuste.index.spill import spill_corpus
-    from motjuste.workers import Workers
+    from motjuste.jobs.workers import Workers
 
     _ = benchmark.swords_gold  # fail now if WordNet is missing
     files, seed = corpus_files(map(Path, params["corpus"])), params["seed"]

@@ -16,7 +16,7 @@ from motjuste.apps.output import print_json, print_suggestions
 from motjuste.errors import UsageError, require
 
 if TYPE_CHECKING:
-    from motjuste.workers import Workers
+    from motjuste.jobs.workers import Workers
 
 _FILES = "Files"
 Text = Annotated[
@@ -181,10 +181,10 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
     keywords, stack = shared.load_keywords(params), ExitStack()
 
     def load() -> Answerer:
-        from motjuste.substitute import records
+        from motjuste.substitute import answers
 
         workers = _suggesters(params.get("scheduler"), keywords, stack)
-        task = partial(getattr(records, f"{command}_record"), options=options, column=column)
+        task = partial(getattr(answers, f"{command}_record"), options=options, column=column)
         return Answerer(partial(workers.use, task), workers.capacity)
 
     show = partial(_show, command, params["as_json"], column)
@@ -202,8 +202,8 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
 def _suggesters(
     scheduler: str | None, keywords: dict[str, Any], stack: ExitStack
 ) -> "Workers[Any]":
+    from motjuste.jobs.workers import Workers
     from motjuste.substitute.suggester import Suggester
-    from motjuste.workers import Workers
 
     if scheduler is None:
         return Workers(Suggester.load(**keywords), min(2, os.cpu_count() or 1))
@@ -231,7 +231,7 @@ def _check_early(command: str, text: str | None, options: dict[str, Any]) -> Non
 def _show(
     command: str, as_json: bool, column: str, answers: Iterable[dict[str, Any]], form: str
 ) -> None:
-    from motjuste.text.writing import formatted
+    from motjuste.records.writing import formatted
 
     if as_json:
         for answer in answers:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from motjuste.apps.cli import run
 from motjuste.apps.output import print_json, progress_bar
 from motjuste.errors import require
-from motjuste.storage import SHIPPED, atomic, cache_folder, write_text
+from motjuste.storage.files import SHIPPED, atomic, cache_folder, write_text
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

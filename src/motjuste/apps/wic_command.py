@@ -10,15 +10,15 @@ import numpy as np
 
 from motjuste.apps.index_commands import bulk_encoder
 from motjuste.apps.output import print_json, print_table, progress_bar
-from motjuste.arrays import Array
 from motjuste.datasets.wic import Pair, find_split, read_labels, read_pairs
 from motjuste.encoders.prompting import PROMPTS
 from motjuste.errors import MotjusteError, UsageError
 from motjuste.evaluation import statistics, wic
 from motjuste.index.format import default_model
+from motjuste.maths.arrays import Array
 from motjuste.senses.senses import Senses
 from motjuste.senses.vectors import ShardCache
-from motjuste.storage import cache_folder, check_writable, write_text
+from motjuste.storage.files import cache_folder, check_writable, write_text
 
 _NOT_HERE = ("index", "method", "rerank", "nli", "layers")
 

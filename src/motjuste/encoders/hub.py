@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.errors import MotjusteError
-from motjuste.storage import cache_folder, digest, write_text
+from motjuste.maths.arrays import Array
+from motjuste.storage.files import cache_folder, digest, write_text
 
 FINGERPRINT_VALUES = 64
 _IN_A_BLOCK = re.compile(r"(^|\.)\d+\.")

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 from motjuste.encoders.protocol import Encoder, EncoderInfo, FreezingEncoder
 from motjuste.errors import UsageError, require
-from motjuste.storage import digest
+from motjuste.storage.files import digest
 
 DEFAULT_MODEL = "sentence-transformers/all-mpnet-base-v2"
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
-from motjuste.arrays import Array
 from motjuste.encoders.protocol import Encoder
+from motjuste.maths.arrays import Array
 from motjuste.text.spans import Target
 
 Corruption = Literal["kept", "masked", "dropout", "concat"]

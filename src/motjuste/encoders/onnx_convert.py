@@ -9,7 +9,6 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
-from motjuste.arrays import Array
 from motjuste.encoders import hub
 from motjuste.encoders.onnx_graph import LINEARS, layer_graph
 from motjuste.encoders.onnx_model import (
@@ -22,7 +21,8 @@ from motjuste.encoders.onnx_model import (
 )
 from motjuste.encoders.subwords import tokenize
 from motjuste.errors import MotjusteError
-from motjuste.storage import atomic, write_text
+from motjuste.maths.arrays import Array
+from motjuste.storage.files import atomic, write_text
 
 # Text on which to measure which channels run large. Any varied prose would do.
 _CALIBRATION = (

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from motjuste.arrays import Array
 from motjuste.encoders import hub
 from motjuste.encoders.onnx_model import MANIFEST, OnnxModel
 from motjuste.encoders.protocol import EncoderInfo, Encoding
@@ -25,7 +24,8 @@ from motjuste.encoders.subwords import (
     tokenize_masked,
 )
 from motjuste.errors import MotjusteError
-from motjuste.storage import cache_folder
+from motjuste.maths.arrays import Array
+from motjuste.storage.files import cache_folder
 from motjuste.text.spans import Span, Target
 
 FAMILY = ("bert", "camembert", "electra", "mpnet", "roberta", "xlm-roberta")

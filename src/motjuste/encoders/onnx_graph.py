@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
 
 LINEARS = ("qkv", "mix", "up", "down")
 _MICROSOFT = "com.microsoft"

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
 
 MANIFEST = "manifest.json"
 Memory = tuple[Array, Array]

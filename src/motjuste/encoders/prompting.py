@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.encoders.protocol import Encoder, Encoding, FreezingEncoder, FrozenContext
 from motjuste.errors import UsageError
+from motjuste.maths.arrays import Array
 from motjuste.text.spans import Span
 from motjuste.text.windows import clean
 

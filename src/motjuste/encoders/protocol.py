@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
 from motjuste.text.spans import Span, Target
 
 

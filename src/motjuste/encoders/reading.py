@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.encoders.protocol import Encoder, FreezingEncoder
 from motjuste.encoders.subwords import covering, word_vector
 from motjuste.errors import UsageError
+from motjuste.maths.arrays import Array
 from motjuste.text.spans import Target
 from motjuste.text.windows import REACH, clean, window_around
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.encoders.protocol import Encoding
 from motjuste.errors import UsageError
+from motjuste.maths.arrays import Array
 from motjuste.text.spans import Span, Target
 
 if TYPE_CHECKING:

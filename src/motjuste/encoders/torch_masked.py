@@ -7,11 +7,11 @@ import numpy as np
 import torch
 import transformers
 
-from motjuste.arrays import Array
 from motjuste.encoders.masked import Corruption
 from motjuste.encoders.subwords import covering, tokenize
 from motjuste.encoders.torch_engine import TorchEncoder, load_pretrained, max_tokens
 from motjuste.errors import MotjusteError
+from motjuste.maths.arrays import Array
 from motjuste.text.spans import Target
 from motjuste.text.windows import REACH, window_around
 

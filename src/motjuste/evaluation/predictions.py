@@ -9,7 +9,7 @@ from pathlib import Path
 
 from motjuste.errors import MotjusteError
 from motjuste.evaluation.metrics import TOP, Ranked
-from motjuste.storage import write_text
+from motjuste.storage.files import write_text
 from motjuste.text.files import read_text
 
 _ANSWER = re.compile(r"(\S.*?\.\w)\s+(\S+)\s+(:::?)(.*)")

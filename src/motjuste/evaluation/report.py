@@ -11,7 +11,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from motjuste.storage import write_text
+from motjuste.storage.files import write_text
 
 Cell = str | int | float | None
 _STYLE = """

@@ -8,8 +8,8 @@ from motjuste.errors import UsageError
 from motjuste.evaluation.benchmarks import Benchmark
 from motjuste.evaluation.metrics import Ranked
 from motjuste.evaluation.predictions import Predictions
-from motjuste.progress import Progress, silent
-from motjuste.storage import cache_folder, digest
+from motjuste.jobs.progress import Progress, silent
+from motjuste.storage.files import cache_folder, digest
 from motjuste.substitute.suggester import Suggester
 
 

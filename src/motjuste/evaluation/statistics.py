@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.evaluation.metrics import Ratio
+from motjuste.maths.arrays import Array
 
 RESAMPLES = 2000
 Tally = dict[str, Array]  # each metric's (items, 2)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array, direction
 from motjuste.datasets.wic import Pair
 from motjuste.encoders.prompting import with_prompt
 from motjuste.encoders.protocol import Encoder
 from motjuste.evaluation import statistics
+from motjuste.maths.arrays import Array, direction
 from motjuste.senses.space import best_threshold
 from motjuste.senses.vectors import ShardCache, word_vectors
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.encoders.hub import portable_name
 from motjuste.encoders.loading import choose_layers
 from motjuste.encoders.protocol import Encoder
@@ -18,9 +17,10 @@ from motjuste.index.format import Index
 from motjuste.index.sampling import Sampling
 from motjuste.index.spill import Spill, describe, spill_corpus
 from motjuste.index.tables import make_table
-from motjuste.progress import Progress, silent
-from motjuste.storage import check_writable, digest
-from motjuste.workers import Workers, save_array
+from motjuste.jobs.progress import Progress, silent
+from motjuste.jobs.workers import Workers, save_array
+from motjuste.maths.arrays import Array
+from motjuste.storage.files import check_writable, digest
 
 _RANGE_OCCURRENCES = 8192
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
 
 _MAX_ROUNDS = 50
 

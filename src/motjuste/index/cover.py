@@ -8,9 +8,9 @@ from tempfile import TemporaryFile
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.languages.words import word_pattern
-from motjuste.ragged import Ragged
+from motjuste.maths.arrays import Array
+from motjuste.maths.ragged import Ragged
 
 
 @dataclass(frozen=True)

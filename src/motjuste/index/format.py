@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from motjuste import container
-from motjuste.arrays import Array
 from motjuste.encoders.protocol import EncoderInfo
 from motjuste.errors import MotjusteError, UsageError
 from motjuste.index.tables import CompressedTable, FullTable, Table
-from motjuste.storage import SHIPPED, digest
+from motjuste.maths.arrays import Array
+from motjuste.storage import container
+from motjuste.storage.files import SHIPPED, digest
 
 FORMAT_VERSION = 1
 _TABLES: dict[str, type[Table]] = {"full": FullTable, "4-bit": CompressedTable}

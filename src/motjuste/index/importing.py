@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.encoders.hub import portable_name
 from motjuste.encoders.loading import choose_layers
 from motjuste.encoders.protocol import EncoderInfo
 from motjuste.errors import MotjusteError
 from motjuste.index.format import Index
 from motjuste.index.tables import make_table
+from motjuste.maths.arrays import Array
 from motjuste.text.files import read_lines
 
 

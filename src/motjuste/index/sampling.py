@@ -17,11 +17,11 @@ from typing import IO
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.errors import MotjusteError
 from motjuste.index.cover import Pool, Sample, cover, harvest
+from motjuste.jobs.progress import Progress
 from motjuste.languages.words import is_plain_word, word_pattern
-from motjuste.progress import Progress
+from motjuste.maths.arrays import Array
 from motjuste.text.sentences import read_sentences
 
 _MAX_SOURCES = 32  # more files than this are dealt into groups, to keep memory flat

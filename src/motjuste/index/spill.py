@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from motjuste import container
-from motjuste.arrays import Array, unit
 from motjuste.encoders.protocol import Encoder, EncoderInfo
 from motjuste.encoders.subwords import word_vector
 from motjuste.errors import MotjusteError
 from motjuste.index.clustering import Occurrences
 from motjuste.index.cover import Sample
 from motjuste.index.sampling import Sampling, draw_samples
-from motjuste.progress import Progress
-from motjuste.storage import digest
-from motjuste.workers import Workers, save_array
+from motjuste.jobs.progress import Progress
+from motjuste.jobs.workers import Workers, save_array
+from motjuste.maths.arrays import Array, unit
+from motjuste.storage import container
+from motjuste.storage.files import digest
 
 SHARD_SENTENCES = 500
 _VECTORS = ("direction", "length")

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from motjuste.arrays import Array, direction
 from motjuste.encoders.onnx_model import open_session
-from motjuste.storage import atomic, cache_folder, digest
+from motjuste.maths.arrays import Array, direction
+from motjuste.storage.files import atomic, cache_folder, digest
 
 COMPRESSED_DIM = 384
 _WORTH_KEEPING = 1_000_000

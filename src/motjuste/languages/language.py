@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Protocol
 
-from motjuste.arrays import Array
 from motjuste.languages.lexicon import Lexicon
 from motjuste.languages.tags import Tag
 from motjuste.languages.usage import Usage
+from motjuste.maths.arrays import Array
 from motjuste.text.edits import Edit
 from motjuste.text.spans import Span, Target
 

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste import container
-from motjuste.arrays import Array
 from motjuste.languages.tags import FORMS, PARTS_OF_SPEECH, SLOTS, Tag
-from motjuste.ragged import Ragged
+from motjuste.maths.arrays import Array
+from motjuste.maths.ragged import Ragged
+from motjuste.storage import container
 
 FORMAT_VERSION = 1
 ZIPF_STEP = 0.05

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste import container
-from motjuste.arrays import Array
-from motjuste.ragged import Ragged
+from motjuste.maths.arrays import Array
+from motjuste.maths.ragged import Ragged
+from motjuste.storage import container
 
 FORMAT_VERSION = 1
 EXACT_CLASSES = 0b11  # dates and numbers, which nothing but a synonym can stand for

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from motjuste.arrays import Array, unit
+from motjuste.maths.arrays import Array, unit
 
 _SMALLEST_SHARE, _SMALLEST = 0.04, 2
 _FEW_USES = 8

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from motjuste.arrays import Array, direction, unit
 from motjuste.encoders.loading import choose_layers, load_encoder
 from motjuste.encoders.prompting import with_prompt
 from motjuste.encoders.protocol import Encoder
@@ -16,6 +15,7 @@ from motjuste.errors import UsageError
 from motjuste.index.format import default_model, load_index, shipped_languages
 from motjuste.languages.plain import load_language
 from motjuste.languages.words import without_elided
+from motjuste.maths.arrays import Array, direction, unit
 from motjuste.senses.finding import find_uses, sampled
 from motjuste.senses.grouping import group_uses
 from motjuste.senses.results import Comparison, Example, SenseGroup

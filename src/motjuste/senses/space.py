@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste import container
-from motjuste.arrays import Array, cosine, direction, unit
 from motjuste.encoders.loading import choose_layers
 from motjuste.encoders.protocol import Encoder, EncoderInfo
+from motjuste.maths.arrays import Array, cosine, direction, unit
 from motjuste.senses.vectors import word_vectors
-from motjuste.storage import SHIPPED
+from motjuste.storage import container
+from motjuste.storage.files import SHIPPED
 from motjuste.text.files import read_lines
 from motjuste.text.spans import Target, find_target
 

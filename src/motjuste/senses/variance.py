@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
 
 RANDOM_WORDS = 10_000
 

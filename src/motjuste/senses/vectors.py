@@ -7,15 +7,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.encoders.protocol import Encoder, MaskingEncoder
 from motjuste.encoders.reading import fitted_window
 from motjuste.encoders.subwords import word_vector
 from motjuste.index.spill import describe
-from motjuste.progress import Progress
-from motjuste.storage import digest
+from motjuste.jobs.progress import Progress
+from motjuste.jobs.workers import Workers, save_array
+from motjuste.maths.arrays import Array
+from motjuste.storage.files import digest
 from motjuste.text.spans import Target
-from motjuste.workers import Workers, save_array
 
 _BATCH = 64
 _SHARD = 1000

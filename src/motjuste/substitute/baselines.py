@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motjuste.arrays import Array, cosine, top
 from motjuste.encoders.masked import Corruption, EntailmentModel, MaskedModel
 from motjuste.encoders.protocol import Encoding
 from motjuste.encoders.reading import Reading, fitted_window
 from motjuste.encoders.subwords import covering, word_vector
 from motjuste.errors import UsageError
+from motjuste.maths.arrays import Array, cosine, top
 from motjuste.substitute.method import Found, Request, Scored
 from motjuste.substitute.paper import rerank_scores
 from motjuste.text.spans import Span, Target

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from motjuste.arrays import Array, top
 from motjuste.encoders.loading import choose_layers, encoder_identity
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
 from motjuste.index.format import Index
 from motjuste.languages.language import Evidence, Morphology, Option, Place
-from motjuste.storage import SHIPPED
+from motjuste.maths.arrays import Array, top
+from motjuste.storage.files import SHIPPED
 from motjuste.substitute.method import Found, Request, Scored
 from motjuste.substitute.paper import (
     PaperSettings,

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from motjuste.arrays import Array, direction, top
 from motjuste.encoders.loading import choose_layers
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
 from motjuste.index.format import Index
+from motjuste.maths.arrays import Array, direction, top
 from motjuste.substitute.method import Found, Request, Scored
 from motjuste.text.edits import match_case
 from motjuste.text.spans import Target

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste import container
-from motjuste.arrays import Array
 from motjuste.languages.language import Evidence
+from motjuste.maths.arrays import Array
+from motjuste.storage import container
 
 _KIND, _VERSION = "probe", 1
 

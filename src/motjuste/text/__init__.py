@@ -1,1 +1,1 @@
-"""Spans, windows, edits, and reading users' files."""
+"""Spans, edits, sentences, and reading text files."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.datasets.wordnet import SynsetId, WordNet
 from motjuste.languages.lexicon import ZIPF_STEP, Lexicon, Mark
+from motjuste.maths.arrays import Array
 from motjuste.training.counts import Counts
 from motjuste.training.relations import linked, senses_of
 

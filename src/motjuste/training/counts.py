@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste import container
-from motjuste.arrays import Array
-from motjuste.storage import digest
+from motjuste.maths.arrays import Array
+from motjuste.storage import container
+from motjuste.storage.files import digest
 from motjuste.text.sentences import read_sentences
 
 BOUNDARY = "\n"

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.datasets.items import Item
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
 from motjuste.evaluation.benchmarks import lemmatizer
 from motjuste.evaluation.metrics import swords_gold, swords_lemma
 from motjuste.languages.lexicon import Lexicon
-from motjuste.ragged import Ragged
-from motjuste.storage import atomic, digest
+from motjuste.maths.arrays import Array
+from motjuste.maths.ragged import Ragged
+from motjuste.storage.files import atomic, digest
 from motjuste.substitute.fluent.memory import Memory
 from motjuste.text.spans import Target
 

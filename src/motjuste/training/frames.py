@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.datasets.wordnet import WordNet
 from motjuste.languages.english import closed
 from motjuste.languages.english.complements import (
@@ -14,6 +13,7 @@ from motjuste.languages.english.complements import (
 )
 from motjuste.languages.lexicon import Lexicon, Mark
 from motjuste.languages.tags import PARTS_OF_SPEECH, Tag
+from motjuste.maths.arrays import Array
 from motjuste.training.counts import Counts
 from motjuste.training.relations import senses_of
 

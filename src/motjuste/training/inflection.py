@@ -7,9 +7,9 @@ from functools import cache
 from lemminflect import getAllInflections
 from wordfreq import get_frequency_dict, zipf_frequency
 
-from motjuste.arrays import Array
 from motjuste.datasets.wordnet import WordNet
 from motjuste.languages.english.closed import PREPOSITIONS
+from motjuste.maths.arrays import Array
 from motjuste.training.counts import Counts
 
 _PENN = {

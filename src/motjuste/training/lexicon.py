@@ -11,12 +11,12 @@ import numpy as np
 from lemminflect import getAllLemmas
 from wordfreq import top_n_list
 
-from motjuste.arrays import Array
 from motjuste.datasets.wordnet import SynsetId, WordNet
 from motjuste.languages.english import closed
 from motjuste.languages.lexicon import ZIPF_STEP, Lexicon, Mark
 from motjuste.languages.tags import FORMS, PARTS_OF_SPEECH, SLOTS
-from motjuste.ragged import Ragged
+from motjuste.maths.arrays import Array
+from motjuste.maths.ragged import Ragged
 from motjuste.training import register, relations
 from motjuste.training.counts import BOUNDARY, Counts
 from motjuste.training.inflection import Inflector, zipf

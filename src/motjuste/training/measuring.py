@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.evaluation.benchmarks import Benchmark
 from motjuste.evaluation.metrics import TOP, Ranked
 from motjuste.evaluation.predictions import Predictions
 from motjuste.evaluation.report import Plot
 from motjuste.evaluation.statistics import totals
+from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST
 from motjuste.substitute.fluent.situation import Situation
 from motjuste.training.examples import Example

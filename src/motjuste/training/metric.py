@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.context import Metric
 from motjuste.training.networks import CROSS_FOLDS, Table, listwise_loss
 

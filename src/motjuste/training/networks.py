@@ -13,7 +13,7 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from torch.nn import functional
 
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network
 
 CROSS_FOLDS = 5

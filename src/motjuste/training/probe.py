@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from motjuste.arrays import Array
 from motjuste.datasets.semcor import Sentence, Token, read_semcor
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.subwords import word_vector
+from motjuste.jobs.progress import Progress
 from motjuste.languages.english import closed
 from motjuste.languages.english.neighbours import Neighbours
 from motjuste.languages.language import Grammar
 from motjuste.languages.tags import Tag
-from motjuste.progress import Progress
+from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.tagging import Probe
 from motjuste.substitute.paper import contextual_embedding
 from motjuste.text.spans import Target

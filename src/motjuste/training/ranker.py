@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.datasets.semeval import read_semeval
 from motjuste.datasets.swords import read_swords
 from motjuste.encoders.loading import encoder_identity
 from motjuste.encoders.protocol import Encoder
 from motjuste.index.format import Index
+from motjuste.jobs.progress import Progress
 from motjuste.languages.language import Grammar
-from motjuste.progress import Progress
-from motjuste.storage import atomic, digest
+from motjuste.maths.arrays import Array
+from motjuste.storage.files import atomic, digest
 from motjuste.substitute.fluent import pool
 from motjuste.substitute.fluent.context import (
     REFERENCES,

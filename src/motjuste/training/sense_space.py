@@ -14,10 +14,10 @@ import torch
 from sklearn.metrics import adjusted_rand_score
 from torch.nn import functional
 
-from motjuste.arrays import Array, cosine
 from motjuste.datasets.tagged import Use
 from motjuste.datasets.wic import Pair
 from motjuste.encoders.protocol import Encoder
+from motjuste.maths.arrays import Array, cosine
 from motjuste.senses.grouping import group_uses
 from motjuste.senses.space import SenseSpace, midway, plain_weights, unit_layers
 from motjuste.senses.vectors import ShardCache

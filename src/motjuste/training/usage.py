@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.datasets.semcor import read_semcor
 from motjuste.datasets.wordnet import WordNet
 from motjuste.languages.english import closed
@@ -18,7 +17,8 @@ from motjuste.languages.english.complements import (
 from motjuste.languages.lexicon import Lexicon, Mark
 from motjuste.languages.tags import Tag
 from motjuste.languages.usage import TELLING, Usage, packed_counts
-from motjuste.ragged import Ragged
+from motjuste.maths.arrays import Array
+from motjuste.maths.ragged import Ragged
 from motjuste.training.classes import closed_classes, informal_entries
 from motjuste.training.counts import Counts
 from motjuste.training.frames import corpus_frames, wordnet_frames

@@ -9,11 +9,11 @@ from lsprotocol.types import Range, TextEdit
 
 from motjuste.apps.lsp.positions import Positions
 from motjuste.apps.output import marks
+from motjuste.documents.masks import around_markup, prose_of
 from motjuste.errors import UsageError
 from motjuste.languages.words import words_touched
 from motjuste.substitute.results import Suggestion
 from motjuste.substitute.suggester import Suggester
-from motjuste.text.documents import around_markup, prose_of
 from motjuste.text.edits import Edit
 from motjuste.text.spans import MAX_TARGET, Span
 

@@ -17,7 +17,7 @@ from motjuste.apps.server import schema
 from motjuste.apps.server.guards import Guards, json_response
 from motjuste.errors import MotjusteError, UsageError
 from motjuste.languages.plain import load_language
-from motjuste.substitute.records import augment_record, rank_record, suggest_record
+from motjuste.substitute.answers import augment_record, rank_record, suggest_record
 from motjuste.substitute.repeats import repeated_words
 from motjuste.substitute.suggester import Suggester
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste.arrays import Array, direction
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
 from motjuste.evaluation.benchmarks import Benchmark
@@ -15,8 +14,10 @@ from motjuste.evaluation.predictions import Predictions
 from motjuste.evaluation.statistics import totals
 from motjuste.index.building import cluster_spill
 from motjuste.index.spill import Spill
-from motjuste.progress import Progress
-from motjuste.storage import digest
+from motjuste.jobs.progress import Progress
+from motjuste.jobs.workers import Workers, save_array
+from motjuste.maths.arrays import Array, direction
+from motjuste.storage.files import digest
 from motjuste.substitute.paper import (
     PaperSettings,
     best_rows,
@@ -26,7 +27,6 @@ from motjuste.substitute.paper import (
 )
 from motjuste.text.edits import match_case
 from motjuste.text.windows import clean
-from motjuste.workers import Workers, save_array
 
 Run = dict[str, Ranked]
 _TARGETS_AT_ONCE = 128

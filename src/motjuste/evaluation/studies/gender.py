@@ -11,10 +11,10 @@ from motjuste.evaluation.predictions import Predictions
 from motjuste.evaluation.report import Cell, Section
 from motjuste.evaluation.statistics import totals
 from motjuste.index.format import Index
+from motjuste.jobs.progress import Progress
 from motjuste.languages.italian.company import Company
 from motjuste.languages.italian.lexicon import Mark
 from motjuste.languages.italian.morphology import Italian
-from motjuste.progress import Progress
 from motjuste.substitute.inflecting import ARTICLES, InflectingMethod, Recipe
 from motjuste.substitute.method import Method
 from motjuste.substitute.paper import PaperMethod, PaperSettings

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste.arrays import Array, direction
 from motjuste.datasets.tagged import Use
 from motjuste.encoders.prompting import PROMPTS, with_prompt
 from motjuste.encoders.protocol import Encoder, MaskingEncoder
 from motjuste.errors import MotjusteError
-from motjuste.progress import Progress
+from motjuste.jobs.progress import Progress
+from motjuste.maths.arrays import Array, direction
 from motjuste.senses.variance import numbered, random_similarity
 from motjuste.senses.vectors import ShardCache, masked_vectors, word_vectors
 from motjuste.text.spans import Target

@@ -8,10 +8,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
-from motjuste.arrays import Array
 from motjuste.evaluation.report import Cell, Section
 from motjuste.evaluation.studies.observing import Observed, Tagged
-from motjuste.progress import Progress
+from motjuste.jobs.progress import Progress
+from motjuste.maths.arrays import Array
 from motjuste.senses.variance import members, numbered
 
 TRAINING_PAIRS, HELD_OUT_PAIRS = 20_000, 2_000

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.evaluation.report import Cell, Plot, Section
 from motjuste.evaluation.studies.observing import Observed, Tagged
 from motjuste.evaluation.studies.sense_breakdowns import breakdowns, less
 from motjuste.evaluation.studies.sense_probes import probes
-from motjuste.progress import Progress
+from motjuste.jobs.progress import Progress
+from motjuste.maths.arrays import Array
 from motjuste.senses.variance import (
     members,
     numbered,

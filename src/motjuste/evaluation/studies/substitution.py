@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 from wordfreq import top_n_list
 
-from motjuste.arrays import Array
 from motjuste.evaluation.metrics import TOP, swords_predictions
 from motjuste.evaluation.report import Cell, Plot, Section
 from motjuste.evaluation.studies.bench import Bench, Run
 from motjuste.languages.english.grammar import English
+from motjuste.maths.arrays import Array
 from motjuste.substitute.paper import PaperSettings
 
 CLUSTERS = 4

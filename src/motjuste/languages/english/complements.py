@@ -7,10 +7,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.languages.english import closed
 from motjuste.languages.lexicon import Lexicon
 from motjuste.languages.tags import Tag
+from motjuste.maths.arrays import Array
 
 LOOK_AHEAD = 5
 PREPOSITIONS = tuple(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.languages.english import closed
 from motjuste.languages.english.complements import (
     FRAMES,
@@ -20,6 +19,7 @@ from motjuste.languages.english.neighbours import Neighbours
 from motjuste.languages.lexicon import Lexicon, Mark
 from motjuste.languages.tags import Tag
 from motjuste.languages.usage import Usage
+from motjuste.maths.arrays import Array
 
 KEEP, DIRECT = -1, -2  # repairs, beside a place in PREPOSITIONS
 _GOVERNED = {

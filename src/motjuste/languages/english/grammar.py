@@ -18,7 +18,7 @@ from motjuste.languages.lexicon import ZIPF_STEP, Lexicon
 from motjuste.languages.tags import FORMS, Tag
 from motjuste.languages.usage import Usage
 from motjuste.languages.words import prose_words
-from motjuste.storage import SHIPPED
+from motjuste.storage.files import SHIPPED
 from motjuste.text.edits import Edit
 from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form

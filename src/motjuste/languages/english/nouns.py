@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.languages.english import closed
 from motjuste.languages.english.neighbours import Neighbours
 from motjuste.languages.lexicon import Lexicon, Mark
+from motjuste.maths.arrays import Array
 
 _COUNTING = frozenset({"a", "an", "another", "each", "every", "one"})
 _SINGULAR_ONLY = frozenset({"much", "less", "little", "this", "that"})

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.languages.english import closed
 from motjuste.languages.english.complements import PREPOSITIONS
 from motjuste.languages.english.government import DIRECT, KEEP, Government
@@ -15,6 +14,7 @@ from motjuste.languages.language import Fitted
 from motjuste.languages.lexicon import Lexicon, Mark
 from motjuste.languages.tags import Tag
 from motjuste.languages.usage import Usage
+from motjuste.maths.arrays import Array
 from motjuste.text.spans import Target
 
 _DEGREE_WORDS = {1: "more", 2: "most"}

@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from motjuste import container
-from motjuste.arrays import Array
 from motjuste.languages.italian.cells import CELL_NUMBERS, CELLS, Cell
 from motjuste.languages.italian.closed import ENCLITICS
 from motjuste.languages.italian.company import AFTER, BEFORE
+from motjuste.maths.arrays import Array
+from motjuste.storage import container
 
 _KIND, _VERSION = "paradigm", 1
 _LONGEST_ENCLITIC = max(map(len, ENCLITICS))

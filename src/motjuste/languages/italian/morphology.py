@@ -12,7 +12,7 @@ from motjuste.languages.italian.place import ItalianPlace
 from motjuste.languages.language import Evidence
 from motjuste.languages.tags import Tag
 from motjuste.languages.words import is_plain_word, prose_words
-from motjuste.storage import SHIPPED
+from motjuste.storage.files import SHIPPED
 from motjuste.text.edits import Edit
 from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 
-from motjuste.arrays import Array
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.agreement import Agreement
 from motjuste.languages.italian.cells import Cell
@@ -12,6 +11,7 @@ from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Reading
 from motjuste.languages.italian.opposites import are_opposites
 from motjuste.languages.italian.tagging import UNKNOWN, chances
 from motjuste.languages.language import Evidence, Option
+from motjuste.maths.arrays import Array
 from motjuste.text.spans import Target
 from motjuste.text.windows import lookup_form
 

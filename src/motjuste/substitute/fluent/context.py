@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array, cosine, unit
+from motjuste.maths.arrays import Array, cosine, unit
 from motjuste.substitute.fluent.features import Features
 from motjuste.substitute.fluent.situation import Situation
 from motjuste.substitute.fluent.tagging import Probe

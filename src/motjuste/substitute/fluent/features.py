@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from motjuste.arrays import Array
 from motjuste.languages.lexicon import ZIPF_STEP, Mark
 from motjuste.languages.tags import PARTS_OF_SPEECH
+from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.memory import Memory
 from motjuste.substitute.fluent.pool import Candidates
 from motjuste.substitute.fluent.relatives import CLOSE, RELATIONS, sense_priors

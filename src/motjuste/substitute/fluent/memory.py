@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array
-from motjuste.ragged import Ragged
+from motjuste.maths.arrays import Array
+from motjuste.maths.ragged import Ragged
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from motjuste.encoders.reading import Reading
 from motjuste.index.format import Index
 from motjuste.languages.language import Grammar, Oddity, Slot
 from motjuste.languages.tags import Tag
-from motjuste.storage import SHIPPED
+from motjuste.storage.files import SHIPPED
 from motjuste.substitute.fluent.ranker import Ranker
 from motjuste.substitute.fluent.scorers import LearnedScorer, PaperScorer, Scorer
 from motjuste.substitute.fluent.situation import Situation, Vocabulary, situate

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from motjuste.arrays import Array, top
 from motjuste.languages.language import Fitted
 from motjuste.languages.lexicon import ZIPF_STEP, Mark
 from motjuste.languages.usage import EXACT_CLASSES
+from motjuste.maths.arrays import Array, top
 from motjuste.substitute.fluent.memory import Memory
 from motjuste.substitute.fluent.relatives import CLOSE
 from motjuste.substitute.fluent.situation import MISSING, Situation

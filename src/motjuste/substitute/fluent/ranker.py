@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste import container
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
+from motjuste.storage import container
 from motjuste.substitute.fluent.context import Metric
 from motjuste.substitute.fluent.features import Features, as_matrix
 from motjuste.substitute.fluent.memory import Memory

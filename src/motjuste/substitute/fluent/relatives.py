@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from motjuste.arrays import Array, softmax
 from motjuste.languages.lexicon import Lexicon
 from motjuste.languages.tags import PARTS_OF_SPEECH
+from motjuste.maths.arrays import Array, softmax
 
 RELATIONS = (
     *("synonym", "broader", "narrower", "similar", "sibling", "similar twice"),

@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.languages.language import Fitted
+from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent import pool
 from motjuste.substitute.fluent.context import (
     REFERENCES,

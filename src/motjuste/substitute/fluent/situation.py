@@ -7,12 +7,12 @@ from itertools import repeat
 
 import numpy as np
 
-from motjuste.arrays import Array, top, unit
 from motjuste.encoders.reading import Reading
 from motjuste.index.format import Index
 from motjuste.languages.language import Expression, Grammar, Slot
 from motjuste.languages.lexicon import Lexicon
 from motjuste.languages.tags import PARTS_OF_SPEECH, Tag
+from motjuste.maths.arrays import Array, top, unit
 from motjuste.substitute.fluent.relatives import Relatives
 from motjuste.substitute.fluent.tagging import (
     Probe,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motjuste.arrays import Array, softmax
 from motjuste.languages.lexicon import Lexicon
 from motjuste.languages.tags import FORMS, Tag
+from motjuste.maths.arrays import Array, softmax
 
 _PRIOR_WEIGHT = 0.5
 _MOST_VOTES = 12

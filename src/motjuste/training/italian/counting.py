@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.cells import CELL_NUMBERS, CELLS, KINDS
 from motjuste.languages.italian.company import AFTER, BEFORE, TOKEN, class_after, class_before
 from motjuste.languages.italian.lexicon import Paradigms
+from motjuste.maths.arrays import Array
 from motjuste.text.sentences import read_sentences
 
 _PRONOUNS_TOO = ("lo", "la", "le", "gli", "uno", "quello", "quella", "quelle")

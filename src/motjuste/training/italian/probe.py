@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from motjuste.arrays import Array
 from motjuste.datasets.treebank import Token, read_treebank
 from motjuste.encoders.loading import encoder_identity
 from motjuste.encoders.protocol import Encoder
 from motjuste.languages.italian.cells import Cell
 from motjuste.languages.italian.closed import FUNCTION_WORDS
+from motjuste.maths.arrays import Array
 from motjuste.senses.vectors import ShardCache, word_vectors
 from motjuste.substitute.paper import contextual_embedding
 from motjuste.substitute.probing import FeatureProbe

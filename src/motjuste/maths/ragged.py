@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from motjuste.arrays import Array
+from motjuste.maths.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from motjuste.errors import MotjusteError
-from motjuste.text import conll, tables
+from motjuste.records import conll, tables
 from motjuste.text.files import read_lines
 
 FORMATS = ("text", "jsonl", "json", "csv", "tsv", "conll")

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from motjuste.errors import MotjusteError
 
-SHIPPED = Path(__file__).parent / "data"
+SHIPPED = Path(__file__).parents[1] / "data"
 
 
 def cache_folder() -> Path:

@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from motjuste.arrays import Array
-from motjuste.progress import Progress
-from motjuste.storage import atomic
+from motjuste.jobs.progress import Progress
+from motjuste.maths.arrays import Array
+from motjuste.storage.files import atomic
 
 MOST_AT_ONCE = 1024
 Tool = TypeVar("Tool")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from motjuste.text import conll, tables
+from motjuste.records import conll, tables
 
 _ANSWER_KEYS = ("suggestions", "variants")
 Answered = dict[str, Any]

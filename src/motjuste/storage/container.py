@@ -15,10 +15,10 @@ from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
-from motjuste.arrays import Array
 from motjuste.errors import MotjusteError
-from motjuste.ragged import Ragged
-from motjuste.storage import atomic
+from motjuste.maths.arrays import Array
+from motjuste.maths.ragged import Ragged
+from motjuste.storage.files import atomic
 
 _MAGIC = b"MOTJUSTE"
 _PREFIX = struct.Struct("<8s8sIIQ")  # magic, kind, version, header bytes, file bytes

@@ -20,8 +20,8 @@ from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
 
 from motjuste import __version__
 from motjuste.errors import MotjusteError
-from motjuste.storage import atomic, cache_folder
-from motjuste.workers import MOST_AT_ONCE, Result, Tool, Workers
+from motjuste.jobs.workers import MOST_AT_ONCE, Result, Tool, Workers
+from motjuste.storage.files import atomic, cache_folder
 
 MAX_LUGGAGE = 2_000_000_000
 _CONNECT_SECONDS, _RECOUNT_SECONDS = 10, 5

@@ -1,0 +1,1 @@
+"""The prose of marked-up documents."""

@@ -1,0 +1,1 @@
+"""Where long work runs, how it reports, and how it stops."""

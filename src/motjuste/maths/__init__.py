@@ -1,0 +1,1 @@
+"""Vectors, and lists of lists of numbers."""

@@ -1,0 +1,1 @@
+"""Tables, JSON and CoNLL, in and out."""

@@ -1,0 +1,1 @@
+"""Caches, atomic files, the container format, and resuming."""
