@@ -47,7 +47,9 @@ _FRAMES = {
 def targets(tagger: Any, corpus: list[Path], count: int, seed: int) -> Iterator[Any]:
     """One random content word from each of `count` sentences, drawn evenly from the files."""
     rng = random.Random(seed)
-    sentences = [s for path in corpus_files(corpus) for s in islice(read_sentences(path), 2000)]
+    sentences = [
+        s for path in corpus_files(corpus) for s in islice(read_sentences(path, "en"), 2000)
+    ]
     rng.shuffle(sentences)
     for doc in tagger.pipe(sentences[: 2 * count]):
         words = [

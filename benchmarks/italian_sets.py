@@ -45,7 +45,7 @@ def pooled_halves(gold: Path, corpus: Path, sentences: int) -> dict[str, list[Ro
         pools[lemma, pos][lemma_of(word, pos)] = 1
     uses: defaultdict[str, list[Target]] = defaultdict(list)
     for path in sorted(corpus.glob("*.txt*")):
-        for text in () if "novels" in path.name else read_sentences(path):
+        for text in () if "novels" in path.name else read_sentences(path, "it"):
             for match in word_pattern("it").finditer(text) if len(text) <= LONGEST else ():
                 if match[0].islower():
                     uses[match[0]].append(Target(text, *match.span()))

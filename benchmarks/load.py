@@ -17,6 +17,7 @@ from typing import Any
 from memory import megabytes
 
 from motjuste import Suggester
+from motjuste.substitute import answers
 
 SENTENCES = Path(__file__).parent / "prose" / "sentences.jsonl"
 Case = tuple[str, dict[str, Any], Any]  # route, record, the library's own answer
@@ -31,7 +32,7 @@ def make_cases() -> list[Case]:
             0: ("rank", {"text": text, "candidates": ["good", "make", "thing"]}),
             1: ("augment", {"text": re.sub(r"[][]", "", text)}),
         }.get(number % 10, ("suggest", {"text": text}))
-        cases.append((route, record, getattr(records, f"{route}_record")(tool, record, {})))
+        cases.append((route, record, getattr(answers, f"{route}_record")(tool, record, {})))
     return cases
 
 

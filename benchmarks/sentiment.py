@@ -38,7 +38,7 @@ def main() -> None:
     options = parser.parse_args()
     rng = random.Random(options.seed)
     texts = rng.sample(
-        [s for s in read_sentences(options.corpus) if len(s.split()) >= 10], options.texts
+        [s for s in read_sentences(options.corpus, "en") if len(s.split()) >= 10], options.texts
     )
     classify, fill = (
         pipeline("text-classification", CLASSIFIER),

@@ -12,6 +12,7 @@ from pathlib import Path
 class Server:
     port: int
     log: Path
+    process: subprocess.Popen
 
 
 @contextmanager
@@ -27,6 +28,6 @@ def serving(folder, *options):
         try:
             address = re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())
             assert address, log.read_text()
-            yield Server(int(address[1]), log)
+            yield Server(int(address[1]), log, process)
         finally:
             process.kill()

@@ -118,6 +118,7 @@ def test_retokenising_agrees_with_editing_the_text():
         )
 
 
+@pytest.mark.models
 def test_conll_comes_out_as_conll(cli):
     rows = [
         "-DOCSTART- -X- O",
@@ -138,6 +139,7 @@ def test_conll_comes_out_as_conll(cli):
         assert all(line.split()[2] == "O" for line in lines[1:])
 
 
+@pytest.mark.models
 def test_a_csv_keeps_its_other_columns(cli):
     run = cli(
         "augment",

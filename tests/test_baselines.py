@@ -11,6 +11,7 @@ TEXT = "She [bought] a new car last week."
 
 @pytest.mark.parametrize("rerank", ["exact", "none"])
 @pytest.mark.parametrize("method", ["kept", "masked", "dropout", "concat"])
+@pytest.mark.models
 def test_each_baseline_suggests_and_ranks(method, rerank):
     suggester = Suggester.load(method=method, rerank=rerank, pool=15)
     found = suggester.suggest(TEXT).suggestions
@@ -22,6 +23,7 @@ def test_each_baseline_suggests_and_ranks(method, rerank):
     assert suggester.rank(TEXT, ["sneezed loudly", "purchased"]).suggestions[0].word == "purchased"
 
 
+@pytest.mark.models
 def test_masked_is_the_fill_mask_pipeline():
     filled = transformers.pipeline("fill-mask", BASELINE_MODEL)("She [MASK] a new car last week.")
     expected = {
@@ -31,6 +33,7 @@ def test_masked_is_the_fill_mask_pipeline():
     assert {own.word: np.exp(own.score) for own in found} == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.models
 def test_concat_reranks_by_entailment():
     suggester = Suggester.load(method="concat", nli="cross-encoder/nli-MiniLM2-L6-H768")
     best, worst = suggester.rank(TEXT, ["sold", "purchased"]).suggestions
@@ -50,6 +53,7 @@ def test_validation_aligns_tokens_across_words_of_different_lengths():
     assert score == pytest.approx(0.2 * 1 + 0.5 * 0.5**0.5 + 0.3 * 0)
 
 
+@pytest.mark.models
 def test_a_model_without_a_masked_word_head_is_refused():
     with pytest.raises(MotjusteError, match="no weights for"):
         Suggester.load(method="kept", model="sentence-transformers/all-MiniLM-L6-v2")

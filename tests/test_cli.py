@@ -14,6 +14,7 @@ def lines(*records):
     return "\n".join(json.dumps(record) for record in records).encode()
 
 
+@pytest.mark.models
 def test_the_table_shows_each_word_in_its_sentence(cli):
     run = cli("suggest", ARTIST)
     assert run.status == 0
@@ -29,6 +30,7 @@ def test_json_is_the_librarys_result(cli, fluent):
     assert list(record["suggestions"][0]["edit"]) == ["start", "end", "text"]
 
 
+@pytest.mark.models
 def test_records_keep_their_order_and_keys_and_a_bad_one_stops_nothing(cli):
     given = lines(
         {"id": 1, "text": ARTIST},
@@ -51,6 +53,7 @@ def test_records_keep_their_order_and_keys_and_a_bad_one_stops_nothing(cli):
     assert run.records[-1]["error"].startswith("Line 11: ")
 
 
+@pytest.mark.models
 def test_rank_takes_arguments_or_records(cli):
     (direct,) = cli("rank", ARTIST, "purple", "fine", "--json").records
     given = lines({"text": ARTIST, "candidates": ["purple", "fine"]}, {"text": ARTIST})
@@ -60,6 +63,7 @@ def test_rank_takes_arguments_or_records(cli):
     assert "candidates" in bad["error"]
 
 
+@pytest.mark.models
 def test_users_text_is_neither_markup_nor_an_escape_sequence(cli):
     run = cli("suggest", "[/b] \x1b[2J a great artist [red]", "--word", "great")
     assert "[/b]" in run.out
@@ -81,7 +85,7 @@ def test_users_text_is_neither_markup_nor_an_escape_sequence(cli):
         (["suggest", ARTIST, "--method", "paper", "--lambda", "2"], 2, "from 0 to 1"),
         (["suggest", ARTIST, "--method", "paper", "--layers", "x"], 2, "3-10"),
         (["suggest", ARTIST, "--pos", "article"], 2, "noun, verb"),
-        (["suggest", "a [\u200b] b"], 2, "sees nothing"),
+        pytest.param(["suggest", "a [\u200b] b"], 2, "sees nothing", marks=pytest.mark.models),
         (["suggest", ARTIST, "--model", "no such model"], 1, "Check the name"),
         (["suggest", ARTIST, "--index", "missing.index"], 1, "missing.index"),
         (["suggest", "--input", "missing.jsonl"], 1, "missing.jsonl"),

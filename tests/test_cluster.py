@@ -95,6 +95,22 @@ def test_augmenting_on_a_cluster_gives_the_local_answers(cli, cluster, small_ind
     assert (wrong.status, wrong.out) == (2, "")
 
 
+def test_a_killed_driver_leaves_nothing_on_the_workers(cluster, options, tmp_path):
+    command = [*options, "--scheduler", cluster.address, "--out", tmp_path / "i"]
+
+    def toolboxes():
+        held = client.run(lambda dask_worker: list(dask_worker.plugins)).values()
+        return [name for names in held for name in names if name.startswith("motjuste")]
+
+    with (
+        Client(cluster.address) as client,
+        subprocess.Popen([sys.executable, "-m", "motjuste", *map(str, command)]) as driver,
+    ):
+        until(lambda: len(toolboxes()) == 2, driver)
+        driver.kill()
+        until(lambda: not toolboxes())
+
+
 def test_the_index_is_the_same_when_a_worker_is_killed_halfway(cluster, options, local, tmp_path):
     command = [*options, "--scheduler", cluster.address, "--out", tmp_path / "i"]
     with subprocess.Popen([sys.executable, "-m", "motjuste", *map(str, command)]) as driver:
@@ -106,7 +122,7 @@ def test_the_index_is_the_same_when_a_worker_is_killed_halfway(cluster, options,
 
 
 def test_an_address_with_no_scheduler_is_explained(cli, options, tmp_path, monkeypatch):
-    monkeypatch.setattr("motjuste.cluster._CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("motjuste.jobs.cluster._CONNECT_SECONDS", 0.5)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # held, and not listening
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
@@ -116,7 +132,7 @@ def test_an_address_with_no_scheduler_is_explained(cli, options, tmp_path, monke
 
 def test_nothing_imports_dask_without_a_scheduler():
     script = (
-        "import sys, motjuste.apps.cli, motjuste.apps.bulk, motjuste.index.building;"
+        "import sys, motjuste.apps.cli, motjuste.records.bulk, motjuste.index.building;"
         "print(sorted({'dask', 'distributed'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -39,6 +39,7 @@ def test_onnx_fp32_agrees_with_transformers_on_each_architecture(tiny_model, kin
 
 
 @pytest.mark.parametrize("model", [DEFAULT_MODEL, "FacebookAI/roberta-base"])
+@pytest.mark.models
 def test_onnx_agrees_with_transformers_on_real_weights(model):
     layers = range(1, 11)
     reference = states(load_encoder(model, "torch"), PROSE, layers)
@@ -67,6 +68,7 @@ def test_freezing_the_context_is_exact_for_the_target_itself(tiny_model, kind, t
     np.testing.assert_allclose(among_others[-2], reading.vectors, atol=2e-4)
 
 
+@pytest.mark.models
 def test_frozen_reranking_follows_exact_reranking():
     encoder = load_encoder(DEFAULT_MODEL)
     target = find_target("The board [rejected] the offer after a long debate.")
@@ -104,6 +106,7 @@ def test_every_architecture_builds_an_index_and_suggests(tiny_model, corpus, tmp
     assert 1 >= found[0].score > found[2].score >= -1
 
 
+@pytest.mark.models
 def test_both_of_barts_stacks_average_their_scores():
     def scores(stack):
         suggester = Suggester.load(method="paper", model=f"facebook/bart-base#{stack}")

@@ -133,6 +133,7 @@ def test_evalita_is_scored_by_semevals_rules(cli, evalita, tmp_path):
     assert {key: ours[key] for key in expected} == pytest.approx(expected)
 
 
+@pytest.mark.models
 def test_evalita_runs_with_an_italian_index_and_answers_in_lemmas(cli, evalita, tmp_path):
     (tmp_path / "it.txt").write_text("Le vetture e i telai.\nDue macchinari nuovi.")
     options = ["--lang", "it", "--model", SMALL_MODEL, "--out", tmp_path / "i"]
@@ -206,6 +207,7 @@ def test_wordnet_is_found_in_nltks_archive_or_the_error_says_how(tmp_path, monke
         WordNet()
 
 
+@pytest.mark.models
 def test_the_study_reports_what_eval_measures(cli, swords, corpus, tmp_path):
     settings = ["--model", SMALL_MODEL, "--samples", 4, "--work", tmp_path / "work"]
     baseline = tmp_path / "R&D.json"

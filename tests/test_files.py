@@ -30,7 +30,15 @@ def read(tmp_path, name, content):
         (".csv", CSV),
         (".csv", CSV.encode("utf-8-sig")),
         (".csv", CSV.encode("utf-16")),
-        (".csv", CSV.replace("\n", "\r\n").encode("cp1252")),
+        (".csv", CSV.replace("\n", "\r\n").replace("Two\r", "Two").encode("cp1252")),
+        (".csv", f"Text\n\n{CSV}"),
+        (".csv", f"Text,\n{CSV}"),
+        (".csv", f"Export: id, text, label\n{SEMICOLONS}"),
+        (
+            ".txt",
+            'id\ttext\n1\tA "[big]" café, indeed\n2\t"Two\nlines; [small]"\n'.encode("utf-16"),
+        ),
+        (".json", json.dumps(ROWS, indent=2).replace("}\n]", "},\n]")),
         (".csv", f"sep=;\n{SEMICOLONS}"),
         (".csv", f"Export of 3 May,\n\n{CSV},\n\n"),
         (".csv", CSV.replace("id,text", "id, Text ")),
@@ -50,6 +58,43 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, named, suffix
 def test_plain_lines_that_look_like_other_formats_are_text(tmp_path):
     lines = ["[Huge] win, at last", '"Hello," she [said]', "{a} [b]"]
     assert [record.values["text"] for record in read(tmp_path, "data", "\n".join(lines))] == lines
+
+
+@pytest.mark.parametrize("name", ["data.txt", "data"])
+@pytest.mark.parametrize("place", [0, 2])
+def test_prose_that_has_the_word_text_is_no_table(tmp_path, name, place):
+    lines = ["First line.", "Well, yes, maybe.", "Red, white, and blue."]
+    lines.insert(place, "You can call, text, or email us.")
+    assert [record.values["text"] for record in read(tmp_path, name, "\n".join(lines))] == lines
+
+
+def test_quotes_in_different_rows_of_a_tsv_join_nothing(tmp_path):
+    records = read(tmp_path, "a.tsv", 'text\tlabel\n"Go\ta\nWait\tb\nNow"\tc\n')
+    assert [tuple(r.values.values()) for r in records] == [
+        ('"Go', "a"),
+        ("Wait", "b"),
+        ('Now"', "c"),
+    ]
+
+
+def test_a_line_end_in_a_cell_stays_as_it_is(tmp_path):
+    (record,) = read(tmp_path, "a.csv", 'text,start\r\n"One\r\ngreat day",5\r\n')
+    assert record.values == {"text": "One\r\ngreat day", "start": "5"}
+
+
+def test_stray_quotes_cost_each_row_a_bounded_number_of_reads(tmp_path, monkeypatch):
+    reads, reader = [], csv.reader
+    monkeypatch.setattr(
+        csv, "reader", lambda lines, **how: reader((reads.append(x) or x for x in lines), **how)
+    )
+    records = read(tmp_path, "a.csv", "id,text,label\n" + '1","text","pos\n' * 2000)
+    assert len(records) == 2000
+    assert len(reads) < 30 * 2000
+
+
+def test_json_keeps_what_python_writes(tmp_path):
+    row = {"text": "NaN \ud83c", "n": float("inf"), "id": 10**30, "deep": [[1.5], {}]}
+    assert [r.values for r in read(tmp_path, "a.json", json.dumps([row], indent=1))] == [row]
 
 
 def test_one_column_needs_no_quotes_and_tsv_may_have_stray_ones(tmp_path):
@@ -79,6 +124,7 @@ def test_an_ambiguous_row_names_its_line_and_spoils_no_other(tmp_path):
         ("a.csv", "text,text\na,b\n", "line 1: two columns"),
         ("a.json", '[\n{"text": "a"},\n{"text": oops}\n]', "line 3"),
         ("a.json", '[{"text": "a"}', "lacks its"),
+        ("a.pdf", "%PDF-1.4\n1 0 obj\n", "not a text file"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_where(tmp_path, name, content, message):
@@ -86,12 +132,14 @@ def test_a_file_that_cannot_be_read_says_where(tmp_path, name, content, message)
         read(tmp_path, name, content)
 
 
+@pytest.mark.models
 def test_offsets_and_candidates_come_from_cells(cli):
     table = b"text,start,end,candidates\na big win,2.0,5,purple; large\n"
     (record,) = cli("rank", "--input", "-", "--json", stdin=table).records
     assert [own["word"] for own in record["suggestions"]] == ["large", "purple"]
 
 
+@pytest.mark.models
 def test_no_cell_of_a_csv_becomes_a_formula(cli, tmp_path):
     record = {"text": "=SUM(1) is a [big] win", "@id": "+cmd|x", "n": -1}
     run = cli(

@@ -133,6 +133,7 @@ def test_rank_inflects_in_the_edit_and_scores_each_candidate_alone(fluent):
 
 
 @pytest.mark.parametrize("options", [{"rerank": "none"}, {"rerank": "exact"}, {"engine": "torch"}])
+@pytest.mark.models
 def test_other_engines_and_reranking_agree_on_an_easy_case(options):
     assert words(Suggester.load(**options), "She [bought] it.")[0] == "purchased"
 

@@ -178,6 +178,7 @@ def test_a_killed_build_resumes_and_gives_the_same_file(tmp_path, tiny_model):
     assert not (tmp_path / "whole.motjuste-work").exists()
 
 
+@pytest.mark.models
 def test_a_users_vocabulary_reports_what_the_corpus_lacks(cli, corpus, tmp_path):
     (tmp_path / "words.txt").write_text("big\r\nlarge\r\n\r\nunicorn\r\n")
     options = ["--vocabulary", tmp_path / "words.txt", "--model", SMALL_MODEL, "--clusters", 2]
@@ -215,6 +216,7 @@ def test_an_index_refuses_other_weights(small_index, tiny_model):
 
 
 @pytest.mark.parametrize("name", ["format-1-4-bit.index", "format-1-full.index"])
+@pytest.mark.models
 def test_every_released_format_opens_whole(name):
     suggester = Suggester.load(index=FIXTURES / name, method="paper", rerank="none")
     found = suggester.suggest("The teacher bought a [big] house.").suggestions
@@ -238,6 +240,7 @@ def write_vectors(folder, vectors, header):
 
 
 @pytest.mark.parametrize("header", [True, False])
+@pytest.mark.models
 def test_published_vectors_are_imported(cli, tmp_path, header):
     a, b, c = np.random.default_rng(0).normal(size=(3, 384))
     write_vectors(tmp_path, [{"big": a, "huge": b}, {"big": c}], header)
@@ -256,6 +259,7 @@ def test_published_vectors_are_imported(cli, tmp_path, header):
     np.testing.assert_allclose(index.table.values, unit(np.array([[a, c], [b, b]])), atol=1e-6)
 
 
+@pytest.mark.models
 def test_vectors_of_another_model_are_refused(cli, tmp_path):
     write_vectors(tmp_path, [{"big": [1, 2, 3]}, {"big": [3, 2, 1]}], header=False)
     run = cli("index", "import", tmp_path, "--model", SMALL_MODEL, "--out", tmp_path / "i")

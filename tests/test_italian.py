@@ -110,6 +110,7 @@ def test_the_shipped_index_is_large_enough_and_small_enough():
     assert shipped_index("it").stat().st_size <= 20_000_000
 
 
+@pytest.mark.models
 def test_the_command_offers_each_lemma_once_and_ready_to_paste(cli):
     (found,) = cli("suggest", "--lang", "it", "Ha comprato una [macchina] nuova.", "--json").records
     edits = [own["edit"]["text"] for own in found["suggestions"]]
@@ -175,6 +176,7 @@ def test_augmenting_keeps_negation_names_and_days(italian):
     assert all(own.text.startswith("Lunedì Maria non ha ") and own.text != text for own in variants)
 
 
+@pytest.mark.models
 def test_the_papers_method_gets_its_articles_repaired_too():
     result = Suggester.load(lang="it", method="paper").suggest("Ha comprato una [macchina] nuova.")
     assert "un'auto" in [own.edit.text for own in result.suggestions]
@@ -193,6 +195,7 @@ def test_a_treebank_is_read_as_it_is_written(tmp_path):
     assert noun.features == {"Gender": "Fem"}
 
 
+@pytest.mark.models
 def test_the_study_has_table_5s_italian_columns(cli, tmp_path):
     context = '<instance id="1"><context>Ha una <head>macchina</head> nuova.</context></instance>'
     (tmp_path / "a.xml").write_text(context)

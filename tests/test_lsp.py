@@ -204,6 +204,7 @@ def test_requests_can_be_cancelled_and_stale_ones_get_nothing(fluent, encoding, 
             process.kill()
 
 
+@pytest.mark.programs
 def test_neovim_applies_an_edit(fluent, tmp_path):
     note = tmp_path / "note.md"
     note.write_text("# Café\n\n🎉 It was a **strange** day.\n", "utf-8")

@@ -17,6 +17,7 @@ CENTRE_OF = """(word) => {
     const box = range.getBoundingClientRect();
     return [box.x + box.width / 2, box.y + box.height / 2];
 }"""
+pytestmark = pytest.mark.programs
 expect.set_options(timeout=30_000)
 
 

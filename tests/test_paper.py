@@ -51,6 +51,7 @@ def test_the_heuristic_drops_only_what_is_under_the_threshold():
     "options",
     [{}, {"rerank": "none"}, {"rerank": "exact"}, {"engine": "torch"}, {"layers": [5, 12]}],
 )
+@pytest.mark.models
 def test_the_papers_example(options):
     found = Suggester.load(method="paper", **options).suggest(ARTIST).suggestions
     assert len({"excellent", "terrific", "wonderful"} & {own.word for own in found}) >= 2
@@ -58,6 +59,7 @@ def test_the_papers_example(options):
     assert [own.score for own in found] == sorted((own.score for own in found), reverse=True)
 
 
+@pytest.mark.models
 def test_with_lambda_zero_the_context_only_picks_the_sense():
     suggester = Suggester.load(method="paper", rerank="none", context_weight=0)
     first, second = (
@@ -66,6 +68,7 @@ def test_with_lambda_zero_the_context_only_picks_the_sense():
     assert [(own.word, own.score) for own in first] == [(own.word, own.score) for own in second]
 
 
+@pytest.mark.models
 def test_the_pool_bounds_what_is_reranked():
     retrieved = Suggester.load(method="paper", rerank="none").suggest(ARTIST, n=3).suggestions
     reranked = Suggester.load(method="paper", pool=3).suggest(ARTIST, n=3).suggestions

@@ -120,6 +120,7 @@ def test_informal_words_are_marked_lowered_and_left_out_on_request(fluent):
     assert "info" not in words(fluent, text, 30, formal=True)
 
 
+@pytest.mark.models
 def test_a_house_style_avoids_words_and_keeps_terms(tmp_path):
     (tmp_path / "style.toml").write_text(
         'avoid = ["Utilize"]\nkeep = ["neural network"]\nspelling = "uk"'

@@ -144,6 +144,7 @@ def test_every_layout_of_wic_gives_the_same_pairs(tmp_path, layout):
     ]
 
 
+@pytest.mark.models
 def test_eval_wic_has_both_tables_and_scores_what_it_wrote(cli, tmp_path):
     write_wic(tmp_path, "published")
     out = tmp_path / "answers.txt"

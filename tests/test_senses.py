@@ -56,6 +56,7 @@ def test_compare_tells_senses_apart(senses, first, second, same):
     assert found == senses.compare(second, first)
 
 
+@pytest.mark.models
 def test_compare_takes_a_word_spans_and_a_threshold(senses, cli):
     expected = senses.compare("the river [bank]", "a [bank] loan")
     assert senses.compare("the river bank", "a bank loan", spans=[(10, 14), (2, 6)]) == expected
@@ -78,6 +79,7 @@ def test_compare_takes_a_word_spans_and_a_threshold(senses, cli):
         ),
     ],
 )
+@pytest.mark.models
 def test_another_model_or_language_has_a_threshold_of_its_own(options, texts):
     tool = Senses.load(**options)
     close, far = tool.compare(texts[0], texts[1]), tool.compare(texts[0], texts[2])
@@ -123,6 +125,7 @@ def test_a_wrong_call_names_its_remedy(senses, call, message):
         call(senses)
 
 
+@pytest.mark.models
 def test_uses_are_grouped_by_sense_and_labelled(cli, tmp_path):
     (tmp_path / "a.txt").write_text(" ".join([*RIVER, "The banker left."]))
     (tmp_path / "b.txt").write_text("\n".join(MONEY), encoding="utf-16")

@@ -2,6 +2,8 @@
 
 import http.client
 import json
+import select
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
@@ -60,8 +62,8 @@ def test_health_and_the_schema(server):
         ("suggest", {"text": "[a] " * 250_001}, "1,000,000"),
         ("suggest", [ARTIST], "one JSON object"),
         ("suggest", "{broken", "one JSON object"),
-        ("suggest", b"\xff\xfe\x00", ""),
-        pytest.param("suggest", "[" * 100_000, "", id="deep"),
+        ("suggest", b"\xff\xfe\x00", "body"),
+        pytest.param("suggest", "[" * 100_000, "body", id="deep"),
         ("rank", {"text": ARTIST, "candidates": []}, "candidates"),
         ("rank", {"text": ARTIST, "candidates": [" "]}, "1 to 500"),
         ("rank", {"text": ARTIST, "candidates": ["a"] * 5001}, "5000"),
@@ -130,3 +132,34 @@ def test_a_port_in_use_gets_a_message(cli, server):
     run = cli("serve", "--port", server.port)
     assert run.status == 1
     assert "--port" in run.err
+
+
+def abandon(port, count):
+    """Start long jobs, and give their connections."""
+    text = " ".join(f"Team {n} bought a big house near the quiet river." for n in range(390))
+    links = [http.client.HTTPConnection("127.0.0.1", port) for _ in range(count)]
+    for link in links:
+        link.request("POST", "/v1/augment", json.dumps({"text": text, "n": 100, "rate": 1}), JSON)
+    return links
+
+
+def test_long_jobs_starve_nobody_and_end_with_their_clients(tmp_path, fluent):
+    """Each long job would take minutes, and then a short one's turn would not come in time."""
+    with serving(tmp_path) as running:
+        links = abandon(running.port, 8)
+        assert call(running.port, "/v1/suggest", {"text": ARTIST})[0] == 200
+        assert not select.select([link.sock for link in links], [], [], 0)[0]
+        for link in links:
+            link.close()
+        assert call(running.port, "/v1/augment", {"text": "a big car"})[0] == 200
+        assert running.log.read_text() == ""
+
+
+def test_ctrl_c_does_not_wait_for_a_long_job(tmp_path, fluent):
+    with serving(tmp_path) as running:
+        (link,) = abandon(running.port, 1)
+        call(running.port, "/v1/suggest", {"text": ARTIST})
+        running.process.send_signal(signal.SIGINT)
+        assert link.getresponse().status == 503
+        assert running.process.wait(60) == 130
+        assert "Traceback" not in running.log.read_text()

@@ -1,5 +1,6 @@
 """motjuste: a thesaurus that reads the sentence."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,11 @@ if TYPE_CHECKING:
     from motjuste.substitute.suggester import Suggester
     from motjuste.text.edits import Edit
 
-__version__ = "0.1.0"
+# Both libraries read these once, when they are imported, and would otherwise report on their use.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+__version__ = "0.2.0"
 __all__ = [
     "Comparison",
     "Edit",

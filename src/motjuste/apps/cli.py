@@ -1,8 +1,10 @@
 """The `motjuste` command. Commands import the library when they run, so that help is quick."""
 
 import io
+import logging
 import os
 import sys
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -52,6 +54,17 @@ def _root(
     r"""A thesaurus that reads the sentence. Try: motjuste suggest "He is a \[great] artist." """
 
 
+class _Notices(logging.Handler):
+    """Shows each thing that the library has to say, once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._warn_once = cache(warn)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._warn_once(record.getMessage())
+
+
 def main() -> None:
     """The entry point."""
     run(app, "motjuste")
@@ -59,13 +72,13 @@ def main() -> None:
 
 def run(commands: typer.Typer, name: str) -> None:
     """Run a command. A wrong call exits 2, and any other failure 1."""
-    # NumPy's matrices here are small, and its idle threads would spin on the encoder's cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `one_blas_thread`, for every command
+    logging.getLogger("motjuste").handlers = [_Notices()]
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A file or a pipe gets every character. A console may lack some.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
-        commands(prog_name=name)
+        commands(prog_name=name, windows_expand_args=False)  # a sentence may have $ or %
     except MotjusteError as error:
         warn(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -99,6 +99,7 @@ def _run(benchmark: "Benchmark", params: dict[str, Any]) -> "Predictions":
     from motjuste.evaluation.predictions import output_files, write_predictions
     from motjuste.evaluation.running import journal_path, run_benchmark
     from motjuste.storage.files import check_writable
+    from motjuste.substitute.keywords import stamps
     from motjuste.substitute.suggester import Suggester
 
     output = params["output"] and Path(params["output"])
@@ -110,8 +111,7 @@ def _run(benchmark: "Benchmark", params: dict[str, Any]) -> "Predictions":
     keywords = shared.load_keywords(params)
     keywords["lang"] = keywords["lang"] or (None if keywords["index"] else lang)
     suggester = Suggester.load(**keywords)
-    stamp = keywords["index"] and Path(keywords["index"]).stat().st_mtime_ns
-    journal = journal_path(benchmark, params["n"], [repr(keywords), stamp])
+    journal = journal_path(benchmark, params["n"], [repr(keywords), stamps(keywords)])
     with progress_bar() as progress:
         answers = run_benchmark(benchmark, suggester, params["n"], journal, progress)
     if output:

@@ -1,6 +1,5 @@
 """`index build`, `index info` and `index import`."""
 
-import os
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -51,6 +50,7 @@ def build(
     rare_samples: Annotated[
         int | None, Option(min=1, help="A smaller N for the words that the corpus is short of.")
     ] = None,
+    encoding: shared.Encoding = None,
     clusters: Annotated[int, Option(min=1, max=64, help="K: the vectors for each word.")] = 4,
     keep_layers: Annotated[
         bool, Option("--keep-layers", help="Cluster on every layer, as the paper does.")
@@ -80,7 +80,10 @@ def build(
         raise UsageError(f"--out {out} is a file of the corpus. Choose another name.")
     sampling = make_sampling(lang, words, vocabulary, samples, max_samples, seed)
     sampling = replace(
-        sampling, fallbacks=len(spare), rare_samples=rare_samples and min(rare_samples, samples)
+        sampling,
+        encoding=encoding,
+        fallbacks=len(spare),
+        rare_samples=rare_samples and min(rare_samples, samples),
     )
     chosen = shared.parse_layers(layers)
     running = {"model": model or default_model(lang), "engine": engine, "device": device}
@@ -166,23 +169,12 @@ def make_sampling(
 def _workers(
     scheduler: str | None, keywords: dict[str, Any], jobs: int | None
 ) -> "AbstractContextManager[Workers[Encoder]]":
+    from motjuste.encoders.loading import bulk_encoder
     from motjuste.jobs.workers import Workers
 
     if scheduler is None:
         return nullcontext(Workers(*bulk_encoder(**keywords, jobs=jobs)))
     require("cluster", "--scheduler", "distributed")
-    from motjuste.apps.remote import remote_encoders
+    from motjuste.substitute.remote import remote_encoders
 
     return remote_encoders(scheduler, keywords, jobs)
-
-
-def bulk_encoder(
-    model: str, engine: str | None, device: str, precision: str | None, jobs: int | None
-) -> tuple["Encoder", int]:
-    """An encoder and how many jobs share it. On onnx, a core for each job beats sharing them."""
-    from motjuste.encoders.loading import load_encoder
-    from motjuste.encoders.protocol import FreezingEncoder
-
-    encoder = load_encoder(model, engine, device, precision, threads=1)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return encoder, jobs or ((cores or 1) if isinstance(encoder, FreezingEncoder) else 1)

@@ -22,6 +22,10 @@ MinScore = Annotated[float | None, Option(help="Drop what scores less.")]
 StyleFile = Annotated[
     Path | None, Option(help="A house style: words to avoid, and terms never to replace.")
 ]
+Encoding = Annotated[
+    str | None,
+    Option(help="Of the input, such as cp1251. Default: detected.", rich_help_panel="Files"),
+]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 ]

@@ -25,6 +25,15 @@ def print_json(value: Any) -> None:
     print(json.dumps(value), flush=True)
 
 
+def print_data(text: str) -> None:
+    """Users' text as it is for a file or a pipe, and with no escape codes for a terminal."""
+    if sys.stdout.isatty():
+        text = _UNPRINTABLE.sub(
+            lambda m: m[0] if m[0] in "\t\n" else "\ufffd", text.replace("\r\n", "\n")
+        )
+    print(text, end="", flush=True)
+
+
 def warn(message: str) -> None:
     """A line on standard error."""
     print(printable(message), file=sys.stderr)
@@ -41,7 +50,9 @@ def print_table(
 
     table = Table(box=box.SIMPLE_HEAD, show_header=any(header), show_edge=False, pad_edge=False)
     for place, name in enumerate(header):
-        table.add_column(name, justify="right" if place in numeric else "left", overflow="fold")
+        table.add_column(
+            Text(name), justify="right" if place in numeric else "left", overflow="fold"
+        )
     for row in rows:
         table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
@@ -59,7 +70,7 @@ def print_suggestions(result: dict[str, Any]) -> None:
         print(printable(result.get("note") or f'No suggestions for "{target}" here.'))
     if not suggestions:
         return
-    header = [target.replace("[", r"\["), "score", "in the sentence"]
+    header = [target, "score", "in the sentence"]
     rows = [
         [
             own["word"] + marks("informal" in own, own.get("caution")),

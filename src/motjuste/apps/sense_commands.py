@@ -58,6 +58,7 @@ def senses(
     groups: Annotated[int | None, Option(min=1, help="How many. Default: chosen.")] = None,
     examples: Annotated[int, Option(min=0, help="Typical sentences to show for each.")] = 3,
     sample: Annotated[int, Option(min=1, max=2000, help="The most uses to read.")] = 200,
+    encoding: shared.Encoding = None,
     seed: shared.Seed = 0,
     as_json: shared.Json = False,
     lang: shared.Lang = None,
@@ -81,7 +82,7 @@ def senses(
         def sentences() -> "Iterator[str]":
             for done, path in enumerate(files):
                 progress("Reading files", done, len(files))
-                yield from read_sentences(path)
+                yield from read_sentences(path, tool.lang, encoding)
             progress("Reading files", len(files), len(files))
 
         found = tool.group(word, sentences(), groups=groups, sample=sample, seed=seed)

@@ -77,7 +77,7 @@ def substitution(
 def _english(
     benchmark: "Benchmark", others: dict[str, "Predictions"], params: dict[str, Any]
 ) -> "Findings":
-    from motjuste.encoders.loading import DEFAULT_MODEL, choose_layers, choose_rerank
+    from motjuste.encoders.loading import DEFAULT_MODEL, bulk_encoder, choose_layers, choose_rerank
     from motjuste.evaluation.studies.bench import Bench
     from motjuste.evaluation.studies.substitution import study_substitution
     from motjuste.index.building import corpus_files
@@ -89,7 +89,7 @@ def _english(
     sizes = params["samples"], params["max_samples"]
     sampling = building.make_sampling("en", params["words"], None, *sizes, seed)
     running = params["engine"], params["device"], params["precision"], params["jobs"]
-    encoder, jobs = building.bulk_encoder(params["model"] or DEFAULT_MODEL, *running)
+    encoder, jobs = bulk_encoder(params["model"] or DEFAULT_MODEL, *running)
     layers = choose_layers(encoder.info, shared.parse_layers(params["layers"]))
     way, workers = choose_rerank(encoder, params["rerank"]), Workers(encoder, jobs)
     with progress_bar() as progress:
@@ -158,6 +158,7 @@ def senses(
     require("research", "A study", "matplotlib", "sklearn")
     from motjuste.datasets.tagged import read_tagged
     from motjuste.encoders.hub import check_model
+    from motjuste.encoders.loading import bulk_encoder
     from motjuste.evaluation.report import Report
     from motjuste.evaluation.studies.observing import Observed, Tagged, observe
     from motjuste.evaluation.studies.senses import study_senses
@@ -172,7 +173,7 @@ def senses(
     models: list[Observed] = []
     with progress_bar() as progress:
         for name in names:
-            encoder, own_jobs = building.bulk_encoder(name, engine, device, precision, jobs)
+            encoder, own_jobs = bulk_encoder(name, engine, device, precision, jobs)
             seen = observe(encoder, tagged, masked, work, own_jobs, progress)
             clash = sum(Path(other).name == seen.name for other in names) > 1
             models.append(replace(seen, name=name) if clash else seen)

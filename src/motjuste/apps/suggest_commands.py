@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,11 +12,13 @@ import typer
 from typer import Argument, Option
 
 from motjuste.apps import options as shared
-from motjuste.apps.output import print_json, print_suggestions
+from motjuste.apps.output import print_data, print_json, print_suggestions, progress_bar, warn
 from motjuste.errors import UsageError, require
+from motjuste.jobs.progress import silent
 
 if TYPE_CHECKING:
     from motjuste.jobs.workers import Workers
+    from motjuste.records.writing import Layout
 
 _FILES = "Files"
 Text = Annotated[
@@ -71,6 +73,7 @@ def suggest(
     source: Input = None,
     column: Column = "text",
     form: Format = None,
+    encoding: shared.Encoding = None,
     output: Output = None,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
@@ -105,6 +108,7 @@ def rank(
     source: Input = None,
     column: Column = "text",
     form: Format = None,
+    encoding: shared.Encoding = None,
     output: Output = None,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
@@ -143,6 +147,7 @@ def augment(
     source: Input = None,
     column: Column = "text",
     form: Format = None,
+    encoding: shared.Encoding = None,
     output: Output = None,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
@@ -176,9 +181,13 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
     if output and source is None:
         raise UsageError("--output goes with --input. For one text, redirect standard output.")
     _check_early(command, text, options)
-    from motjuste.apps.bulk import Answerer, Job, run_job
+    from motjuste.jobs.cpus import usable_cpus
+    from motjuste.records.bulk import Answerer, Job, Source
+    from motjuste.records.writing import Layout
+    from motjuste.substitute.keywords import stamps
 
     keywords, stack = shared.load_keywords(params), ExitStack()
+    key = "variants" if command == "augment" else "suggestions"
 
     def load() -> Answerer:
         from motjuste.substitute import answers
@@ -187,28 +196,49 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
         task = partial(getattr(answers, f"{command}_record"), options=options, column=column)
         return Answerer(partial(workers.use, task), workers.capacity)
 
-    show = partial(_show, command, params["as_json"], column)
-    files = [Path(keywords[name]) for name in ("index", "style") if keywords.get(name)]
-    stamps = [path.stat().st_mtime_ns for path in files if path.exists()]
     with stack:
         if source is None:
-            show([load().answer({column: text})], "text")
+            answer = load().answer({column: text})
+            _show([answer], Layout("text", column, key), params["as_json"])
+            _report_no_variants(key, len(answer[key]))
             return
-        settings = (command, column, options, keywords, stamps)
-        job = Job(Path(source), column, params["form"], output and Path(output), settings)
-        raise typer.Exit(0 if run_job(job, load, show, errors_shown=params["as_json"]) else 1)
+        records = Source(Path(source), column, params["form"], params["encoding"])
+        if records.is_file:  # two records at a time, each on half of the cores
+            os.environ.setdefault("MOTJUSTE_THREADS", str(max(usable_cpus() // 2, 1)))
+        job = Job(records, key, load)
+        quiet = not records.is_file or (not output and sys.stdout.isatty())
+        with nullcontext(silent) if quiet else progress_bar() as progress:
+            if output:
+                settings = (command, column, options, keywords, stamps(keywords))
+                job.save(Path(output), settings, progress, warn)
+            else:
+                _show(job.answers(progress), job.layout, params["as_json"])
+    if job.first is None:
+        warn(f"{source} has no records.")
+    elif not job.failures:
+        _report_no_variants(key, job.answered)
+    raise typer.Exit(1 if job.failures else 0)
+
+
+def _report_no_variants(key: str, answered: int) -> None:
+    if key == "variants" and not answered:
+        warn(
+            "No variant was made: no word has a substitute that is good enough and may be used. "
+            "Check --column, --lang and --rate, or lower --min-score."
+        )
 
 
 def _suggesters(
     scheduler: str | None, keywords: dict[str, Any], stack: ExitStack
 ) -> "Workers[Any]":
+    from motjuste.jobs.cpus import usable_cpus
     from motjuste.jobs.workers import Workers
     from motjuste.substitute.suggester import Suggester
 
     if scheduler is None:
-        return Workers(Suggester.load(**keywords), min(2, os.cpu_count() or 1))
+        return Workers(Suggester.load(**keywords), min(2, usable_cpus()))
     require("cluster", "--scheduler", "distributed")
-    from motjuste.apps.remote import remote_suggesters
+    from motjuste.substitute.remote import remote_suggesters
 
     workers = stack.enter_context(remote_suggesters(scheduler, keywords))
     workers.use(bool)  # a wrong option fails now, and not once for each record
@@ -228,19 +258,20 @@ def _check_early(command: str, text: str | None, options: dict[str, Any]) -> Non
         checked_candidates(options["candidates"])
 
 
-def _show(
-    command: str, as_json: bool, column: str, answers: Iterable[dict[str, Any]], form: str
-) -> None:
-    from motjuste.records.writing import formatted
+def _show(answers: Iterable[dict[str, Any]], layout: "Layout", as_json: bool) -> None:
+    def reported() -> Iterator[dict[str, Any]]:
+        for answer in answers:
+            if "error" in answer:
+                warn(answer["error"])
+            yield answer
 
     if as_json:
         for answer in answers:
             print_json(answer)
-    elif command == "augment":
-        for piece in formatted(answers, form, column, None):
-            sys.stdout.write(piece)
-            sys.stdout.flush()
+    elif layout.key == "variants":
+        for piece in layout.formatted(reported(), None):
+            print_data(piece)
     else:
-        for number, answer in enumerate(own for own in answers if "error" not in own):
+        for number, answer in enumerate(a for a in reported() if "error" not in a):
             print("\n" * bool(number), end="")
             print_suggestions(answer)

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from motjuste.apps.index_commands import bulk_encoder
 from motjuste.apps.output import print_json, print_table, progress_bar
 from motjuste.datasets.wic import Pair, find_split, read_labels, read_pairs
+from motjuste.encoders.loading import bulk_encoder
 from motjuste.encoders.prompting import PROMPTS
 from motjuste.errors import MotjusteError, UsageError
 from motjuste.evaluation import statistics, wic

@@ -12,7 +12,7 @@ from motjuste.text.files import read_lines, read_text
 from motjuste.text.spans import Target
 
 _POS = {"n": "noun", "v": "verb", "a": "adj", "j": "adj", "r": "adv"}
-# The published XML is not well-formed, so no XML parser will take it.
+# The published XML is not well-formed, so no XML parser will take it. It has stray bytes too.
 _INSTANCE = re.compile(
     r"""<instance\s+id\s*=\s*["']([^"']+)["'][^>]*>\s*<context>(.*?)</context>""", re.DOTALL
 )
@@ -65,7 +65,7 @@ def _targets(files: list[Path]) -> dict[str, Target]:
             targets.update(_tokenised(path))
     for path in files:
         if path.suffix == ".xml":
-            for number, context in _INSTANCE.findall(read_text(path)):
+            for number, context in _INSTANCE.findall(read_text(path, errors="replace")):
                 parts = re.split("</?head>", re.sub(r"(&#\d+) ;", r"\1;", context), maxsplit=2)
                 if len(parts) != 3:
                     raise MotjusteError(

@@ -11,7 +11,7 @@ _THING = "X"  # code or a formula in a sentence reads as a name
 
 _DOLLARS = r"(?<!\\)\$\$.{0,5000}?\$\$|(?<![\\\w])\$(?=\S)[^$\n]{1,500}?(?<=[^\s\\])\$(?!\d)"
 _MARKDOWN = re.compile(
-    rf"(?P<thing>(?P<ticks>`+).{{1,1000}}?(?P=ticks)|<[a-z]+:[^\s>]+>|{ADDRESS}|{_DOLLARS}"
+    rf"(?P<thing>(?<!`)(?P<ticks>`++).{{1,1000}}?(?P=ticks)|<[a-z]+:[^\s>]+>|{ADDRESS}|{_DOLLARS}"
     r"|<(?P<element>code|pre|script|style)\b.*?</(?P=element)>)"
     r"|\A(?:---|\+\+\+)[ \t]*\r?\n.*?^(?:---|\+\+\+|\.\.\.)[ \t\r]*$"
     r"|<!--.*?-->|</?[A-Za-z][^<>]{0,1000}>|&#?\w{1,20};"

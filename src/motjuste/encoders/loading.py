@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 from motjuste.encoders.protocol import Encoder, EncoderInfo, FreezingEncoder
 from motjuste.errors import UsageError, require
+from motjuste.jobs.cpus import usable_cpus
 from motjuste.storage.files import digest
 
 DEFAULT_MODEL = "sentence-transformers/all-mpnet-base-v2"
@@ -77,3 +78,12 @@ def choose_rerank(encoder: Encoder, asked: str | None) -> str:
     if asked == "frozen" and not freezes:
         raise UsageError("Frozen reranking needs the onnx engine. Use --rerank exact with others.")
     return asked or ("frozen" if freezes else "exact")
+
+
+def bulk_encoder(
+    model: str, engine: str | None, device: str, precision: str | None, jobs: int | None
+) -> tuple[Encoder, int]:
+    """An encoder and how many jobs share it. On onnx, a core for each job beats sharing them."""
+
+    encoder = load_encoder(model, engine, device, precision, threads=1)
+    return encoder, jobs or (usable_cpus() if isinstance(encoder, FreezingEncoder) else 1)

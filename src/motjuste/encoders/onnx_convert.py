@@ -9,7 +9,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
-from motjuste.encoders import hub
+from motjuste.encoders.fingerprints import fingerprint, is_block_matrix
 from motjuste.encoders.onnx_graph import LINEARS, layer_graph
 from motjuste.encoders.onnx_model import (
     MANIFEST,
@@ -17,8 +17,8 @@ from motjuste.encoders.onnx_model import (
     Embeddings,
     layer_file,
     layer_inputs,
-    open_session,
 )
+from motjuste.encoders.sessions import Session
 from motjuste.encoders.subwords import tokenize
 from motjuste.errors import MotjusteError
 from motjuste.maths.arrays import Array
@@ -79,10 +79,10 @@ class _Checkpoint:
 
     def fingerprint(self) -> str:
         slices = {name: self._file.get_slice(stored) for name, stored in self._names.items()}
-        return hub.fingerprint(
+        return fingerprint(
             tensor[:1][0]
             for name, tensor in slices.items()
-            if name.startswith("encoder.") and hub.is_block_matrix(name, tensor.get_shape())
+            if name.startswith("encoder.") and is_block_matrix(name, tensor.get_shape())
         )
 
 
@@ -138,7 +138,7 @@ def _convert(
 
 def _advance(graph: bytes, samples: list[dict[str, Array]]) -> dict[str, Array]:
     """Move the samples up through an fp32 layer, and return each linear map's input peaks."""
-    session = open_session(graph, threads=1)
+    session = Session(graph, threads=1)
     seen = []
     for sample in samples:
         sample["x"], *inputs = session.run(["y", *LINEARS], sample)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -46,15 +47,15 @@ class OnnxEncoder:
         config = _config(model)
         self._tokenizer = _tokenizer(model)
         weights = _needed(model, "model.safetensors")
-        stat = weights.stat()
-        key = f"{_CONVERSION} {weights.resolve()} {stat.st_size} {stat.st_mtime_ns}"
-        digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:12]
-        folder = cache_folder() / "onnx" / f"{Path(model).name}-{precision}-{digest}"
-        if not (folder / MANIFEST).exists():
-            from motjuste.encoders.onnx_convert import convert
+        folder = converted_folder(model, precision, weights)
 
-            convert(config, weights, self._tokenizer, precision, folder)
-        self._model = OnnxModel(folder, threads)
+        def convert() -> None:
+            from motjuste.encoders import onnx_convert
+
+            onnx_convert.convert(config, weights, self._tokenizer, precision, folder)
+
+        self._model = OnnxModel(folder, convert, threads)
+        self._arguments = hub.portable_name(model), precision, threads
         self.precision, self.mask_id = precision, mask_id_of(self._tokenizer)
         # One pass serves every target of a sentence, and the expression around each.
         self._frozen = lru_cache(_SENTENCES_KEPT)(partial(_Frozen, self._model, self._tokenizer))
@@ -62,6 +63,9 @@ class OnnxEncoder:
         self.info = EncoderInfo(
             model, shape.fingerprint, shape.depth, shape.width, shape.max_tokens
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         """See `Encoder`."""
@@ -157,6 +161,19 @@ def _whole_pass(model: OnnxModel, ids: Array, layers: Sequence[int]) -> tuple[Ar
     check_length(ids.shape[1], model.architecture.max_tokens)
     positions = np.arange(ids.shape[1])
     return model.run(ids, positions, model.embeddings.bias(positions, positions), layers)
+
+
+def converted_folder(model: str, precision: str, weights: Path) -> Path:
+    """Where a model's conversion is kept. Its name depends on the weights, not on their place."""
+
+    def named(key: str, name: str) -> Path:
+        code = hashlib.sha256(f"{_CONVERSION} {key}".encode(errors="replace")).hexdigest()[:12]
+        return cache_folder() / "onnx" / f"{name}-{precision}-{code}"
+
+    stat = weights.stat()  # by which version 0.1 named it
+    old = named(f"{weights.resolve()} {stat.st_size} {stat.st_mtime_ns}", Path(model).name)
+    new = named(hub.file_digest(weights), "model")
+    return old if (old / MANIFEST).exists() and not os.access(old, os.W_OK) else new
 
 
 def _needed(model: str, name: str) -> Path:

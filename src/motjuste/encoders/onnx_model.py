@@ -2,16 +2,14 @@
 
 import json
 import math
-import os
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from motjuste.encoders.sessions import Session
 from motjuste.maths.arrays import Array
 
 MANIFEST = "manifest.json"
@@ -34,21 +32,6 @@ class Architecture:
 def layer_file(folder: Path, layer: int) -> Path:
     """Where the graph that gives layer `layer` (from 1) is kept."""
     return folder / f"layer-{layer:02}.onnx"
-
-
-def open_session(model: bytes | Path, threads: int | None) -> Any:
-    """A CPU session that holds neither threads nor memory between runs."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads or int(os.environ.get("MOTJUSTE_THREADS") or 0)
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    options.enable_cpu_mem_arena = False
-    options.enable_mem_pattern = False
-    options.log_severity_level = 3
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    source = model if isinstance(model, bytes) else str(model)
-    return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 
 
 def layer_inputs(x: Array, bias: Array, heads: int, past: Memory | None) -> dict[str, Array]:
@@ -100,15 +83,21 @@ class Embeddings:
 
 
 class OnnxModel:
-    """Runs a converted model's layers, and opens each when it is first needed."""
+    """Runs a converted model's layers. `convert` writes them, if they are missing or damaged."""
 
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
+    def __init__(self, folder: Path, convert: Callable[[], None], threads: int | None) -> None:
+        try:
+            self._read(folder)
+        except (OSError, ValueError, TypeError, EOFError, KeyError):
+            convert()
+            self._read(folder)
+        layers = range(1, self.architecture.depth + 1)
+        self._sessions = [Session(layer_file(folder, n), threads, convert) for n in layers]
+
+    def _read(self, folder: Path) -> None:
         self.architecture = Architecture(**json.loads((folder / MANIFEST).read_bytes()))
         self.embeddings = Embeddings(folder, self.architecture.epsilon)
-        self._folder = folder
-        self._threads = threads
-        self._sessions: list[Any] = []
-        self._lock = threading.Lock()
+        self.embeddings(np.zeros((1, 1), int), np.zeros(1, int))  # no table is missing
 
     def run(
         self,
@@ -120,17 +109,10 @@ class OnnxModel:
     ) -> tuple[Array, list[Memory]]:
         """States (batch, tokens, layers, width), and every layer's memory on the way up."""
         states, memories = [self.embeddings(ids, positions)], []
-        for number, session in enumerate(self._open(max(layers))):
+        for number, session in enumerate(self._sessions[: max(layers)]):
             before = past[number] if past else None
             inputs = layer_inputs(states[-1], bias, self.architecture.heads, before)
             y, keys, values = session.run(["y", "keys", "values"], inputs)
             states.append(y)
             memories.append((keys, values))
         return np.stack([states[layer] for layer in layers], axis=2), memories
-
-    def _open(self, depth: int) -> list[Any]:
-        with self._lock:
-            while len(self._sessions) < depth:
-                path = layer_file(self._folder, len(self._sessions) + 1)
-                self._sessions.append(open_session(path, self._threads))
-            return self._sessions[:depth]

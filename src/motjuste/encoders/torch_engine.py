@@ -9,6 +9,7 @@ import transformers
 from tokenizers import Tokenizer
 
 from motjuste.encoders import hub
+from motjuste.encoders.fingerprints import fingerprint, is_block_matrix
 from motjuste.encoders.protocol import EncoderInfo, Encoding
 from motjuste.encoders.subwords import (
     Subwords,
@@ -20,10 +21,13 @@ from motjuste.encoders.subwords import (
     tokenize_masked,
 )
 from motjuste.errors import MotjusteError, UsageError
+from motjuste.jobs.cpus import after_fork
 from motjuste.text.spans import Target
 
 _STACKS = {"encoder": ("encoder",), "decoder": ("decoder",), "both": ("encoder", "decoder")}
 _BATCH_TOKENS = 2048
+
+after_fork(lambda: torch.set_num_threads(1))  # OpenMP would wait for its parent's threads
 
 
 def load_pretrained(auto_class: Any, model: str, device: str, **options: Any) -> tuple[Any, Any]:
@@ -37,9 +41,11 @@ def load_pretrained(auto_class: Any, model: str, device: str, **options: Any) ->
             "Use --device cpu, or install a build of PyTorch for your GPU."
         ) from error
 
+    source = hub.pinned_folder(model)
+
     def attempt(offline: bool) -> tuple[Any, Any]:
         network, report = auto_class.from_pretrained(
-            model,
+            source,
             dtype=torch.float32,
             local_files_only=offline,
             output_loading_info=True,
@@ -51,7 +57,7 @@ def load_pretrained(auto_class: Any, model: str, device: str, **options: Any) ->
                 f"{model!r} has no weights for {missing[0]} and {len(missing) - 1} more, which "
                 f"{type(network).__name__} needs. Choose a model that was trained for this job."
             )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(model, local_files_only=offline)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, local_files_only=offline)
         if not tokenizer.is_fast or len(tokenizer) <= len(set(tokenizer.all_special_ids)):
             raise OSError("it has no tokenizer that gives character offsets")
         return network.to(device).eval(), tokenizer
@@ -66,9 +72,11 @@ def load_pretrained(auto_class: Any, model: str, device: str, **options: Any) ->
         except OSError:
             logging.enable_progress_bar()
             return attempt(offline=False)
-    except (OSError, ValueError) as error:
+    except MotjusteError:
+        raise
+    except Exception as error:  # those of the hub's HTTP library too, for a dropped download
         raise MotjusteError(
-            f"Cannot load the model {model!r}: {str(error).splitlines()[0]}. Check the name, "
+            f"Cannot load the model {model!r}: {str(error).partition(chr(10))[0]}. Check the name, "
             "and that its files are complete or huggingface.co can be reached."
         ) from error
     finally:
@@ -95,15 +103,18 @@ class TorchEncoder:
         stacks = _STACKS[stack or "both"] if network.config.is_encoder_decoder else ()
         self._adopt(model, network, tokenizer, stacks)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (hub.portable_name(self.info.name), str(self._network.device))
+
     def _adopt(self, model: str, network: Any, tokenizer: Any, stacks: tuple[str, ...]) -> None:
         self._network, self._stacks = network, stacks
         # A private copy, which no call through `transformers` reconfigures.
         self._tokenizer = prepare(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()))
         self.mask_id = mask_id_of(self._tokenizer)
-        digest = hub.fingerprint(
+        digest = fingerprint(
             weight[0].detach().cpu().numpy()
             for key, weight in self._network.named_parameters()
-            if hub.is_block_matrix(key, weight.shape)
+            if is_block_matrix(key, weight.shape)
         )
         # Not every config names its depth and width alike, so ask the model itself.
         probe = self._states(torch.from_numpy(tokenize(self._tokenizer, "a b").ids)[None])

@@ -24,7 +24,7 @@ LANGUAGES = {"swords": "en", "semeval07": "en", "coinco": "en", "evalita": "it"}
 @cache
 def lemmatizer(lang: str) -> Lemmatizer:
     """WordNet's rules for English, as SWORDS uses; the shipped lexicon for Italian."""
-    return cache(WordNet().lemmatize if lang == "en" else Italian().lemma_as)
+    return cache(WordNet().lemmatize if lang == "en" else Italian().lemma)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Running a method over a benchmark, so that a stopped run can go on."""
 
-import json
 from pathlib import Path
 
 from motjuste import __version__
@@ -10,6 +9,7 @@ from motjuste.evaluation.metrics import Ranked
 from motjuste.evaluation.predictions import Predictions
 from motjuste.jobs.progress import Progress, silent
 from motjuste.storage.files import cache_folder, digest
+from motjuste.storage.journal import open_journal
 from motjuste.substitute.suggester import Suggester
 
 
@@ -25,29 +25,16 @@ def run_benchmark(
     benchmark: Benchmark, suggester: Suggester, n: int, journal: Path, progress: Progress = silent
 ) -> Predictions:
     """Answer every item that `journal` has no answer for yet."""
-    lists = _recorded(journal)
-    journal.parent.mkdir(parents=True, exist_ok=True)
-    with journal.open("a", encoding="utf-8") as stream:
+    lists: dict[str, Ranked] = {}
+    with open_journal(journal) as kept:
         for item in benchmark.items:
             progress("Targets", len(lists), len(benchmark.items))
-            if item.id not in lists:
+            if (answer := kept.replay(digest(item.id))) is None:
                 try:
-                    lists[item.id] = benchmark.predict(suggester, item, n)
+                    answer = benchmark.predict(suggester, item, n)
                 except UsageError as error:
                     raise UsageError(f"Item {item.id}: {error}") from error
-                # The line break comes first, so that a line cut short spoils no other.
-                stream.write("\n" + json.dumps([item.id, lists[item.id]]))
-                stream.flush()
+                kept.add(digest(item.id), answer)
+            lists[item.id] = [(word, score) for word, score in answer]
     progress("Targets", len(lists), len(benchmark.items))
-    return Predictions(benchmark.layout, {item.id: lists[item.id] for item in benchmark.items})
-
-
-def _recorded(journal: Path) -> dict[str, Ranked]:
-    lists: dict[str, Ranked] = {}
-    for line in journal.read_text(encoding="utf-8").split("\n") if journal.exists() else []:
-        try:
-            key, words = json.loads(line)
-        except ValueError:
-            continue
-        lists[key] = [(word, score) for word, score in words]
-    return lists
+    return Predictions(benchmark.layout, lists)

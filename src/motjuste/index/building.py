@@ -1,6 +1,7 @@
 """Building an index from a corpus: sample, encode, cluster, store."""
 
 import itertools
+import re
 import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -21,6 +22,7 @@ from motjuste.jobs.progress import Progress, silent
 from motjuste.jobs.workers import Workers, save_array
 from motjuste.maths.arrays import Array
 from motjuste.storage.files import check_writable, digest
+from motjuste.text.files import COMPRESSED
 
 _RANGE_OCCURRENCES = 8192
 
@@ -30,7 +32,8 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
     files: list[Path] = []
     for path in paths:
         if path.is_dir():
-            found = sorted(item for item in path.rglob("*.txt*") if item.is_file())
+            found = sorted(item for item in path.rglob("*") if _is_text(item.relative_to(path)))
+            found = [item for item in found if item.is_file()]
             if not found:
                 raise MotjusteError(f"The folder {path} has no .txt files. Name the files instead.")
             files += found
@@ -42,6 +45,12 @@ def corpus_files(paths: Iterable[Path]) -> list[Path]:
                 "corpus is read twice."
             )
     return list(dict.fromkeys(files))
+
+
+def _is_text(path: Path) -> bool:
+    """Editors' backups, macOS's `._` files and whatever is hidden are no part of a corpus."""
+    hidden = any(part.startswith(".") for part in path.parts)
+    return not hidden and bool(re.search(rf"\.txt(?:{COMPRESSED})?$", path.name, re.IGNORECASE))
 
 
 def word_ranges(counts: Array) -> list[tuple[int, int]]:

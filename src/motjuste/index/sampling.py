@@ -47,6 +47,7 @@ class Sampling:
     seed: int = 0
     fallbacks: int = 0
     rare_samples: int | None = None
+    encoding: str | None = None
 
     @property
     def rounds(self) -> int:
@@ -100,14 +101,14 @@ def _quotas(counts: Array, settings: Sampling) -> tuple[Array, Array]:
 
 
 def _chunks(
-    files: Sequence[Path], fallbacks: int, stage: str, progress: Progress
+    files: Sequence[Path], settings: Sampling, stage: str, progress: Progress
 ) -> Iterator[tuple[int, list[str]]]:
     """Runs of sentences, each with its source's number. The fallbacks are one last source."""
-    main = len(files) - fallbacks
+    main = len(files) - settings.fallbacks
     sizes = [path.stat().st_size for path in files]
     for number, path in enumerate(files):
         progress(stage, sum(sizes[:number]), sum(sizes))
-        sentences = read_sentences(path)
+        sentences = read_sentences(path, settings.lang, settings.encoding)
         while chunk := list(islice(sentences, _CHUNK)):
             yield number % _MAX_SOURCES if number < main else min(main, _MAX_SOURCES), chunk
     progress(stage, sum(sizes), sum(sizes))
@@ -122,7 +123,7 @@ def _count(
     room = max(4 * settings.words, len(listed), 100_000)
     sources = min(len(files) - settings.fallbacks, _MAX_SOURCES) + bool(settings.fallbacks)
     counters: list[Counter[str]] = [Counter() for _ in range(sources)]
-    for source, chunk in _chunks(files, settings.fallbacks, "Counting words", progress):
+    for source, chunk in _chunks(files, settings, "Counting words", progress):
         found = Counter(pattern.findall("\n".join(chunk)))
         wanted = listed.__contains__ if listed else is_plain_word
         counters[source].update({word: n for word, n in found.items() if wanted(word)})
@@ -154,7 +155,7 @@ def _draw(
         _POOL_PER_SAMPLE / counts.sum(axis=0) + share / np.maximum(counts, 1)
     )
     chances[counts == 0] = 0
-    for source, chunk in _chunks(files, settings.fallbacks, "Drawing sentences", progress):
+    for source, chunk in _chunks(files, settings, "Drawing sentences", progress):
         chance = chances[source].tolist().__getitem__
         for sentence, draw in zip(chunk, rng.random(len(chunk)).tolist(), strict=True):
             known = [numbers[token] for token in pattern.findall(sentence) if token in numbers]

@@ -1,13 +1,14 @@
 """An index's unit vectors, in full precision or in four bits a dimension."""
 
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from motjuste.encoders.onnx_model import open_session
+from motjuste.encoders.sessions import Session
+from motjuste.errors import MotjusteError
 from motjuste.maths.arrays import Array, direction
 from motjuste.storage.files import atomic, cache_folder, digest
 
@@ -94,16 +95,20 @@ class CompressedTable:
         return gains, gains * self.steps
 
     @cached_property
-    def _scanner(self) -> Any:
+    def _scanner(self) -> Session:
         """A large table's graph is kept, since importing `onnx` is most of a start."""
         if self.codes.nbytes < _WORTH_KEEPING:
-            return open_session(self._scan_graph(), threads=None)
+            return Session(self._scan_graph())
         name = f"{zlib.crc32(self.codes.data):08x}-{digest(self.codes.shape, self.mean.tolist())}"
         path = cache_folder() / "onnx" / f"scan-{name}.onnx"
-        if not path.exists():
-            with atomic(path) as stream:
-                stream.write(self._scan_graph())
-        return open_session(path, threads=None)
+
+        def remake() -> bytes:
+            graph = self._scan_graph()
+            with suppress(MotjusteError), atomic(path) as stream:  # the cache may be read-only
+                stream.write(graph)
+            return graph
+
+        return Session(path, remake=remake)
 
     def _scan_graph(self) -> bytes:
         from motjuste.encoders.onnx_graph import Graph

@@ -1,5 +1,6 @@
 """`Workers` on a Dask cluster. Inputs and results pass through the driver: no disk is shared."""
 
+import asyncio
 import ctypes
 import hashlib
 import logging
@@ -16,7 +17,15 @@ from pathlib import Path
 from typing import Any, Generic, cast
 
 import dask
-from distributed import Client, KilledWorker, Worker, WorkerPlugin, get_worker
+from distributed import (
+    Client,
+    KilledWorker,
+    Scheduler,
+    SchedulerPlugin,
+    Worker,
+    WorkerPlugin,
+    get_worker,
+)
 
 from motjuste import __version__
 from motjuste.errors import MotjusteError
@@ -74,6 +83,22 @@ class _Toolbox(WorkerPlugin, Generic[Tool]):
                 self._loaded.append(self._load(places))
                 self._luggage = {}
             return self._loaded[0]
+
+
+class _Sweeper(SchedulerPlugin):
+    """Takes a toolbox back from the workers when its driver has gone, however that went."""
+
+    def __init__(self, client: str, name: str) -> None:
+        self._client, self.name = client, name
+
+    def remove_client(self, scheduler: Scheduler, client: str) -> None:
+        if client == self._client:
+            self._sweeping = asyncio.ensure_future(self._sweep(scheduler))
+
+    async def _sweep(self, scheduler: Any) -> None:
+        scheduler.remove_plugin(self.name)
+        if self.name in scheduler.worker_plugins:
+            await scheduler.unregister_worker_plugin(None, self.name)
 
 
 def _packed(path: Path) -> dict[str, bytes]:
@@ -170,7 +195,6 @@ def connect(
     load: Load[Tool],
     luggage: Mapping[str, Path],
     jobs: int | None,
-    say: Callable[[str], None],
 ) -> Iterator[Cluster[Tool]]:
     """Give a scheduler's workers a tool for the length of a job. `luggage` is sent to each."""
     toolbox = _Toolbox(load, {key: _packed(path) for key, path in luggage.items()})
@@ -186,9 +210,10 @@ def connect(
         name = f"motjuste-{uuid.uuid4().hex}"
         try:
             with _explained():
+                client.register_plugin(_Sweeper(client.id, name), name=name)
                 client.register_plugin(toolbox, name=name)
                 if not client.nthreads():
-                    say(f"Waiting for a worker to join {address}.")
+                    logging.getLogger(__name__).warning(f"Waiting for a worker to join {address}.")
             yield Cluster(client, name, jobs)
         finally:
             with suppress(OSError, RuntimeError, ValueError, CancelledError):

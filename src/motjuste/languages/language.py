@@ -55,8 +55,10 @@ class Oddity:
 class Language(Protocol):
     """Enough to turn a word into an edit."""
 
-    def lemma(self, word: str) -> str:
-        """A word's likeliest lemma."""
+    code: str
+
+    def lemma(self, word: str, pos: str | None = None) -> str:
+        """A word's lemma as `pos`, if it can be that, and else its likeliest."""
 
     def edit(self, target: Target, word: str, tag: Tag | None) -> Edit:
         """Put `word` in the target's place, and repair what has to agree with it."""

@@ -15,9 +15,9 @@ class Plain:
     """A `Language` that replaces the target alone, and takes short words for function words."""
 
     def __init__(self, lang: str) -> None:
-        self._lang = lang
+        self.code = lang
 
-    def lemma(self, word: str) -> str:
+    def lemma(self, word: str, pos: str | None = None) -> str:
         """See `Language`."""
         return word
 
@@ -27,7 +27,7 @@ class Plain:
 
     def content_words(self, text: str) -> Iterator[Span]:
         """See `Language`."""
-        return (s for s in prose_words(text, self._lang) if s[1] - s[0] >= _SHORTEST_CONTENT_WORD)
+        return (s for s in prose_words(text, self.code) if s[1] - s[0] >= _SHORTEST_CONTENT_WORD)
 
     def is_free(self, target: Target) -> bool:
         """See `Language`."""

@@ -1,22 +1,20 @@
 """Records from a user's file: plain text, JSON Lines, a JSON array, CSV, TSV or CoNLL."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from pathlib import Path
 from typing import Any
 
-from motjuste.errors import MotjusteError
-from motjuste.records import conll, tables
-from motjuste.text.files import read_lines
+from motjuste.records import conll, json_values, tables
+from motjuste.text.files import COMPRESSED, raw_lines
 
 FORMATS = ("text", "jsonl", "json", "csv", "tsv", "conll")
-_SUFFIXES = {".txt": "text", ".ndjson": "jsonl", ".tab": "tsv", ".iob": "conll", ".bio": "conll"}
+_SUFFIXES = {".txt": "text", ".ndjson": "jsonl", ".tab": "tsv"}
+_SUFFIXES |= dict.fromkeys((".iob", ".iob2", ".bio", ".conllu", ".conllx"), "conll")
 _KNOWN_KEYS = ("word", "nth", "start", "end", "candidates", "protect", "tokens", "ner_tags")
-_SNIFFED_LINES = 12
-_MAX_RECORD = 16_000_000
+_SNIFFED_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -30,51 +28,57 @@ class Record:
 
 def format_by_name(path: Path) -> str | None:
     """The format that a file's name promises, if any."""
-    name = re.sub(r"\.(gz|xz|bz2)$", "", path.name.lower())
-    suffix = Path(name).suffix
+    suffix = Path(re.sub(f"{COMPRESSED}$", "", path.name.lower())).suffix
     return _SUFFIXES.get(suffix, suffix[1:] if suffix[1:] in FORMATS else None)
 
 
 def read_records(
-    path: Path, column: str = "text", form: str | None = None
+    path: Path, column: str = "text", form: str | None = None, encoding: str | None = None
 ) -> tuple[str, Iterator[Record]]:
     """A file's format, and its records as a stream. A plain line is a record with `column`."""
-    lines = read_lines(path)
+    lines = raw_lines(path, encoding=encoding)
     head: list[str] = []
     if form not in ("text", "csv", "tsv", "conll"):
         form = _sniff(lines, head, column, form or format_by_name(path))
     numbered = enumerate(chain(head, lines), 1)
+    filled = ((number, line.rstrip("\r\n")) for number, line in numbered if line.strip())
     found: Iterable[tuple[int, Any, str | None]]
     if form in ("csv", "tsv"):
         found = tables.read_rows(path, numbered, column, tabs=form == "tsv")
     elif form == "conll":
         found = conll.read_sentences(numbered)
     elif form == "json":
-        found = _json_values(path, (line for _, line in numbered))
+        found = json_values.read_values(path, numbered)
     elif form == "jsonl":
-        found = (_json_line(number, line) for number, line in numbered if line.strip())
+        found = starmap(json_values.read_line, filled)
     else:
-        found = ((number, line.rstrip("\n"), None) for number, line in numbered if line.strip())
+        found = ((number, line, None) for number, line in filled)
     return form, (_record(line, values, error, column) for line, values, error in found)
 
 
 def _sniff(lines: Iterator[str], head: list[str], column: str, named: str | None) -> str:
-    """Read no more into `head` than it takes to tell, so that a pipe is answered line by line."""
+    """Read no more into `head` than it takes to tell, so that a pipe is answered line by line.
+
+    Spreadsheets and corpora use `.txt` too, so it gives way to what no prose looks like.
+    """
     for line in lines:
         head.append(line)
         if line.strip():
             break
-    first = head[-1].strip() if head else ""
+    first, top = head[-1].strip() if head else "", 1 - len(head)
     if named in ("csv", "tsv", "conll"):
-        return str(named)
+        return named
     if re.match(r'\[\s*(\{|"[^"]*"\s*[,\]]|\]$|$)|\{$', first):
         return "json"
-    if re.match(r"""\{\s*["'}]""", first) or named in ("json", "jsonl"):
+    if re.match(r"""\{\s*(["'].*["']\s*:|})""", first) or named in ("json", "jsonl"):
         return "jsonl"
     if not re.search(r"\[\w.*\]", first):
         head += islice(lines, _SNIFFED_LINES)
-    if found := tables.find_header(head, column):
-        return "tsv" if found[1] == "\t" else "csv"
+    if header := tables.find_header(head, column):
+        tabs, on_top = header.delimiter == "\t", header.height == top
+        plain = header.named and (header.cells > 1 or (on_top and not named))
+        if (plain and (on_top or (header.regular and not named))) or (tabs and header.regular):
+            return "tsv" if tabs else "csv"
     return "conll" if conll.looks_like(head) else "text"
 
 
@@ -86,39 +90,3 @@ def _record(line: int, values: Any, error: str | None, column: str) -> Record:
     names = {name.casefold(): name for name in (*_KNOWN_KEYS, column) if name not in values}
     renamed = {names.pop(key.strip().casefold(), key): value for key, value in values.items()}
     return Record(line, renamed, error)
-
-
-def _json_line(number: int, line: str) -> tuple[int, Any, str | None]:
-    try:
-        return number, json.loads(line.rstrip().removesuffix(",")), None
-    except (ValueError, RecursionError) as error:
-        reason = getattr(error, "msg", "it is too large or too deep")
-        return number, {}, f"This is not JSON ({reason}). Give one object a line."
-
-
-def _json_values(path: Path, lines: Iterator[str]) -> Iterator[tuple[int, Any, None]]:
-    """The values of an array, or objects that span lines, without holding more than a few."""
-    decoder, between = json.JSONDecoder(), re.compile(r"[\s,]*")
-    buffer, at, number, depth, ended = "", 0, 1, 0, False
-    while True:
-        start = between.match(buffer, at).end()  # type: ignore[union-attr]
-        number, at = number + buffer.count("\n", at, start), start
-        if buffer[at : at + 1] == "[]"[depth]:
-            depth, at = 1 - depth, at + 1
-            continue
-        try:
-            value, end = decoder.raw_decode(buffer, at)
-        except (ValueError, RecursionError) as error:
-            if ended and at == len(buffer) and not depth:
-                return
-            if ended or len(buffer) - at > _MAX_RECORD:
-                line = number + buffer.count("\n", at, getattr(error, "pos", at))
-                reason = (
-                    getattr(error, "msg", "it is too deep") if buffer[at:] else "it lacks its ]"
-                )
-                raise MotjusteError(f"{path}, line {line}: not JSON ({reason}). Mend it.") from None
-            more = "".join(islice(lines, 200 + buffer.count("\n", at)))
-            buffer, at, ended = buffer[at:] + more, 0, not more
-        else:
-            yield number, value, None
-            number, at = number + buffer.count("\n", at, end), end

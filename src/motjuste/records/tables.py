@@ -5,32 +5,53 @@ import io
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from motjuste.errors import MotjusteError
 from motjuste.text.spans import MAX_TEXT
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
+_ROWS_CHECKED = 8
+_LINES_AFTER_A_STRAY_QUOTE = 12
+_NAME = re.compile(r"(?:[^\s:]+(?: [^\s:]+){0,4}(?<![.!]))?")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
+_HARMLESS = re.compile(r"\s*(?:[-+=]+|[+-]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?%?|-inf)\s*")
+
 _Lines = Iterator[tuple[int, str]]
 _Row = tuple[int, dict[str, str], str | None]
 
 
-def find_header(lines: Sequence[str], column: str) -> tuple[int, str] | None:
-    """The first line that has `column` as a cell, and the delimiter that gives it most cells."""
-    wanted = column.strip().casefold()
+class Header(NamedTuple):
+    """A line that may be a header. Of several, the greatest is.
+
+    `regular` says that most rows under it have as many cells, and `named` that its own read as
+    names.
+    """
+
+    regular: bool
+    named: bool
+    cells: int
+    height: int  # its place, negated
+    delimiter: str
+
+
+def find_header(lines: Sequence[str], column: str) -> Header | None:
+    """The line that has `column` as a cell and is most like a header: a title may have it too."""
+    wanted, found = column.strip().casefold(), []
     for place, line in enumerate(lines):
-        splits = (
-            {mark: _loose_cells(line, mark) for mark in _DELIMITERS} if len(line) < 50_000 else {}
-        )
-        fitting = [mark for mark, cells in splits.items() if wanted in map(str.casefold, cells)]
-        if fitting:
-            return place, max(fitting, key=lambda mark: len(splits[mark]))
-    return None
+        for mark in _DELIMITERS if len(line) < 50_000 else ():
+            cells = _loose_cells(line, mark)
+            if wanted in map(str.casefold, cells) and (mark in line or mark == ","):
+                below = (row for _, row, _ in _split(iter(enumerate(lines[place + 1 :])), mark))
+                rows = list(islice(filter(any, below), _ROWS_CHECKED))
+                fitting = sum(len(row) >= len(cells) and not any(row[len(cells) :]) for row in rows)
+                regular = len(cells) == 1 or 2 * fitting >= max(len(rows), 1)
+                named = all(map(_NAME.fullmatch, cells))
+                found.append(Header(regular, named, sum(map(bool, cells)), -place, mark))
+    return max(found, default=None)
 
 
 def _loose_cells(line: str, delimiter: str) -> list[str]:
@@ -39,7 +60,7 @@ def _loose_cells(line: str, delimiter: str) -> list[str]:
 
 def read_rows(path: Path, lines: _Lines, column: str, tabs: bool) -> Iterator[_Row]:
     """Each row's line, its cells by name, and its fault. What is above the header is skipped."""
-    waiting = deque(islice(lines, _HEADER_WITHIN))
+    waiting = list(islice(lines, _HEADER_WITHIN))
     head = [line for _, line in waiting]
     if not "".join(head).strip():
         return
@@ -50,13 +71,11 @@ def read_rows(path: Path, lines: _Lines, column: str, tabs: bool) -> Iterator[_R
             f"{path} has no column called {column!r} in its first {_HEADER_WITHIN} lines, which "
             f"start: {first}. Add a header, or name the column with --column."
         )
-    place, delimiter = found
-    for _ in range(place):
-        waiting.popleft()
+    place, delimiter = -found.height, found.delimiter
     alone = delimiter not in head[place]
     delimiter = "\t" if alone and tabs else delimiter
     # A space after each delimiter of the header was typed for looks, and is in every row.
-    rows = _split(waiting, lines, delimiter, spaced=f"{delimiter} " in head[place], alone=alone)
+    rows = _split(chain(waiting[place:], lines), delimiter, f"{delimiter} " in head[place], alone)
     line, header, _ = next(rows)
     names = _names(path, line, header, column)
     for line, cells, error in rows:
@@ -91,11 +110,13 @@ def _names(path: Path, line: int, header: list[str], column: str) -> list[str]:
 
 
 def _split(
-    waiting: deque[tuple[int, str]], lines: _Lines, delimiter: str, spaced: bool, alone: bool
+    lines: _Lines, delimiter: str, spaced: bool = False, alone: bool = False
 ) -> Iterator[tuple[int, list[str], str | None]]:
     """Rows of cells. A stray quote spoils its own line, and not those after it."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT + 1))
+    waiting: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
+    width = 0
 
     def feed() -> Iterator[str]:
         while entry := waiting.popleft() if waiting else next(lines, None):
@@ -104,28 +125,38 @@ def _split(
 
     while True:
         taken.clear()
+        # Lines that a stray quote took are read again, but not each of them to the file's end.
+        source = islice(feed(), _LINES_AFTER_A_STRAY_QUOTE if len(waiting) > 100 else None)
         try:
-            cells = next(
-                csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=spaced)
-            )
+            reader = csv.reader(source, delimiter=delimiter, strict=True, skipinitialspace=spaced)
+            cells = next(reader)
+            if len(taken) > 1 and width > 1 and _are_rows(taken, cells, delimiter, width):
+                raise csv.Error("one is closed only in a later row")
         except StopIteration:
             return
         except csv.Error as error:
             waiting.extendleft(reversed(taken[1:]))
-            raw = taken[0][1].rstrip("\n")
+            raw = taken[0][1].rstrip("\r\n")
             # In plain TSV, and in a file of one column, a quote is often just text.
             fault = f'Its quotes do not pair up ({error}). Double each " inside a quoted cell.'
             harmless = alone or delimiter == "\t"
             yield taken[0][0], [raw] if alone else raw.split(delimiter), None if harmless else fault
         else:
+            width = width or (1 if alone else len(cells))
             yield taken[0][0], [delimiter.join(cells)] if alone else cells, None
+
+
+def _are_rows(lines: list[tuple[int, str]], cells: list[str], delimiter: str, width: int) -> bool:
+    """Whether lines that quotes would join into one row of `cells` are rows of their own."""
+    tabs = (line.count("\t") for _, line in lines if line.strip())
+    return any(cells[width:]) or (delimiter == "\t" and all(n >= width - 1 for n in tabs))
 
 
 def format_row(cells: Iterable[Any], delimiter: str) -> str:
     """One row. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     safe = [
         f"'{cell}"
-        if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+        if isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell)
         else cell
         for cell in cells
     ]

@@ -34,7 +34,7 @@ def find_uses(word: str, texts: Iterable[str], language: Language) -> Iterator[T
 
     for text in texts:
         check_text(text)
-        cuts = [0, *sentence_ends(text), len(text)] if spans(text) else []
+        cuts = [0, *sentence_ends(text, language.code), len(text)] if spans(text) else []
         for sentence in (text[start:end].strip() for start, end in pairwise(cuts)):
             yield from (Target(sentence, *span) for span in spans(sentence))
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from motjuste.encoders.loading import choose_layers, load_encoder
 from motjuste.encoders.prompting import with_prompt
@@ -13,6 +14,7 @@ from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.subwords import POOLINGS
 from motjuste.errors import UsageError
 from motjuste.index.format import default_model, load_index, shipped_languages
+from motjuste.jobs.cpus import one_blas_thread
 from motjuste.languages.plain import load_language
 from motjuste.languages.words import without_elided
 from motjuste.maths.arrays import Array, direction, unit
@@ -22,6 +24,7 @@ from motjuste.senses.results import Comparison, Example, SenseGroup
 from motjuste.senses.space import SenseSpace, plain_weights, space_for
 from motjuste.senses.vectors import word_vectors
 from motjuste.substitute.checks import check_choice, check_range
+from motjuste.substitute.keywords import Keywords, portable, reload, stamps
 from motjuste.substitute.paper import too_alike
 from motjuste.substitute.suggester import Suggester
 from motjuste.text.spans import MAX_TARGET, Span, Target, find_target
@@ -36,10 +39,17 @@ class Senses:
     """Tells a word's senses apart. Make one with `load`; threads may share it."""
 
     def __init__(
-        self, encoder: Encoder, lang: str, suggester: Callable[[], Suggester | None]
+        self,
+        encoder: Encoder,
+        lang: str,
+        suggester: Callable[[], Suggester | None],
+        keywords: Keywords,
     ) -> None:
         self._encoder, self._language, self._suggester = encoder, load_language(lang), suggester
-        self.lang = lang
+        self.lang, self._keywords = lang, keywords
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reload, (type(self), self._keywords, stamps(dict(self._keywords)))
 
     @classmethod
     def load(
@@ -59,6 +69,8 @@ class Senses:
         `index` names the model and the language, and supplies the labels of `group`.
         """
         check_choice("The engine", engine, ("onnx", "torch"))
+        keywords = {"lang": lang, "model": model, "engine": engine, "device": device}
+        given = {"encoder": encoder, "precision": precision, "index": index, "prompt": prompt}
         own = load_index(Path(index)) if index else None
         code = lang or (own.lang if own else "en")
         borrowed = not (encoder or model)
@@ -72,7 +84,7 @@ class Senses:
                 return None
             return Suggester.load(lang=code, index=index, encoder=encoder if borrowed else None)
 
-        return cls(with_prompt(encoder, prompt), code, suggester)
+        return cls(with_prompt(encoder, prompt), code, suggester, portable(keywords | given))
 
     def vector(
         self,
@@ -104,6 +116,7 @@ class Senses:
         vectors: Array = self._read([target], choose_layers(info, layers), pooling)[0]
         return vectors if per_layer else vectors.sum(axis=0)
 
+    @one_blas_thread()
     def compare(
         self,
         first: str,
@@ -134,6 +147,7 @@ class Senses:
         similarity = max(min(float(one @ other), 1.0), -1.0)
         return Comparison(similarity, similarity >= threshold, threshold)
 
+    @one_blas_thread()
     def group(
         self,
         word: str,
@@ -184,7 +198,10 @@ class Senses:
 
     def _units(self, targets: Sequence[Target]) -> Array:
         """The input of a `SenseSpace`, from the targets' sentences."""
-        windows, info = [sentence_around(target) for target in targets], self._encoder.info
+        windows, info = (
+            [sentence_around(target, self.lang) for target in targets],
+            self._encoder.info,
+        )
         return direction(self._read(windows, range(info.depth + 1), "mean"), info.parts)
 
     def _labels(self, groups: Sequence[Sequence[Target]]) -> list[list[str]]:

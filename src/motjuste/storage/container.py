@@ -6,6 +6,7 @@ docs/indexes.md describes the layout byte by byte.
 import hashlib
 import json
 import mmap
+import os
 import struct
 import zlib
 from collections.abc import Iterable, Mapping
@@ -69,7 +70,11 @@ def read(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, 
             prefix = stream.read(_PREFIX.size)
             if not prefix or not _MAGIC.startswith(prefix[: len(_MAGIC)]):
                 raise MotjusteError(f"{path} is not a motjuste {kind} file. Check the path.")
-            data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+            data: bytes | mmap.mmap
+            if os.name == "nt":  # there, nobody can replace a file while it is mapped
+                data = prefix + stream.read()
+            else:
+                data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
     except OSError as error:
         raise MotjusteError(
             f"Cannot read the {kind} {path}: {error.strerror}. Check the path."
@@ -95,7 +100,7 @@ def read(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, 
     return header["meta"] | {"version": version}, arrays
 
 
-def _array(data: mmap.mmap, body: int, entry: dict[str, Any]) -> Array:
+def _array(data: bytes | mmap.mmap, body: int, entry: dict[str, Any]) -> Array:
     start, dtype = body + entry["offset"], np.dtype(entry["dtype"])
     if "deflated" not in entry:
         return np.ndarray(entry["shape"], dtype, data, start)

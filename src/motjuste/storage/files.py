@@ -1,11 +1,12 @@
 """Where caches live, and how a file is written so that it is whole or absent."""
 
+import errno
 import hashlib
 import json
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -32,21 +33,30 @@ def atomic(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, and move into place only when the block ends without an error."""
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        stream = draft.open("wb")
-    except OSError as error:
-        raise _unwritable(path, error) from error
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("wb") as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Explain a failure to write `path`."""
     try:
-        with stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(path)
-    except BaseException as error:
-        draft.unlink(missing_ok=True)
-        if isinstance(error, OSError):
-            raise _unwritable(path, error) from error
-        raise
+        yield
+    except OSError as error:
+        remedy = "Choose another place."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            remedy = "Free some space, or choose another place."
+        elif isinstance(error, PermissionError):  # Windows will not replace a file that is open
+            remedy = "Close any program that has it open, or choose a place that you may write to."
+        raise MotjusteError(f"Cannot write {path}: {error.strerror or error}. {remedy}") from error
 
 
 def write_text(path: Path, text: str) -> None:
@@ -62,9 +72,3 @@ def check_writable(path: Path) -> None:
     parent = next(folder for folder in path.absolute().parents if folder.exists())
     if not parent.is_dir() or not os.access(parent, os.W_OK):
         raise MotjusteError(f"Cannot write {path}: {parent} is not a writable folder.")
-
-
-def _unwritable(path: Path, error: OSError) -> MotjusteError:
-    return MotjusteError(
-        f"Cannot write {path}: {error.strerror or error}. Free some space or choose another place."
-    )

@@ -7,7 +7,11 @@ from dataclasses import asdict
 from typing import Any
 
 from motjuste.errors import UsageError
+from motjuste.languages.plain import load_language
+from motjuste.records.conll import is_tag
+from motjuste.records.writing import set_aside
 from motjuste.substitute.augment import retokenised
+from motjuste.substitute.results import Result
 from motjuste.substitute.suggester import Suggester
 
 Values = Mapping[str, Any]
@@ -18,7 +22,7 @@ def suggest_record(
     tool: Suggester, record: Values, options: Values, column: str = "text"
 ) -> dict[str, Any]:
     """The record with its suggestions. `options` are keywords of `Suggester.suggest`."""
-    return {**record, **tool.suggest(**{**options, **_target(record, column)}).to_dict()}
+    return _with(record, tool.suggest(**{**options, **_target(record, column)}), column)
 
 
 def rank_record(
@@ -27,7 +31,7 @@ def rank_record(
     """The record with its `candidates` in order."""
     keywords = {**options, **_target(record, column)}
     keywords["candidates"] = _listed(record.get("candidates") or options.get("candidates"))
-    return {**record, **tool.rank(**keywords).to_dict()}
+    return _with(record, tool.rank(**keywords), column)
 
 
 def augment_record(
@@ -39,11 +43,39 @@ def augment_record(
         raise UsageError('"protect" must be a list of words, or of [start, end] pairs.')
     words = [*options.get("protect", ()), *(entry for entry in own if isinstance(entry, str))]
     keywords = {**options, "protect": words}
+    record = set_aside(record, ["variants"])
+    if isinstance(record.get("conllu"), str):
+        return {**record, "variants": _numbered_variants(tool, record["conllu"], keywords)}
     if "tokens" in record and ("ner_tags" in record or column not in record):
         return {**record, "variants": _tagged_variants(tool, record, keywords)}
     spans = [entry for entry in own if not isinstance(entry, str)]
     (variants,) = tool.augment([(_text(record, column), spans)], **keywords)
     return {**record, "variants": [asdict(variant) for variant in variants]}
+
+
+def _with(record: Values, result: Result, column: str) -> dict[str, Any]:
+    answer = result.to_dict()
+    return set_aside(record, answer.keys() - {column, "start", "end"}) | answer
+
+
+def _numbered_variants(tool: Suggester, lines: str, keywords: Values) -> list[dict[str, Any]]:
+    from motjuste.records.treebank import Sentence
+
+    sentence, language = Sentence(lines), load_language(tool.lang)
+    entities = [
+        span
+        for span, (token, *_) in sentence.words
+        if any(is_tag(cell) and cell != "O" for cell in list(token.values())[2:])
+    ]
+    variants = tool._varier(**keywords)(sentence.text, entities, sentence.can_take)
+
+    def lemma(word: str, upos: str) -> str:
+        return language.lemma(word, upos.lower())
+
+    return [
+        asdict(variant) | {"conllu": sentence.edited(variant.edits, number, lemma)}
+        for number, variant in enumerate(variants, 1)
+    ]
 
 
 def _tagged_variants(tool: Suggester, record: Values, keywords: Values) -> list[dict[str, Any]]:

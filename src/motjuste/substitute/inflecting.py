@@ -120,7 +120,7 @@ class InflectingMethod:
         return _Look(target, reading, contextual, self._probe(contextual) if self._probe else {})
 
     def _read(self, target: Target) -> Reading:
-        window = sentence_around(target)
+        window = sentence_around(target, self._index.lang)
         text = window.text.replace("’", "'")  # some models lack it
         if window.word.isupper() and len(text.lower()) == len(
             text

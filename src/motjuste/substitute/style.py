@@ -34,6 +34,8 @@ def read_style(path: Path) -> Style:
             "straight quotes."
         ) from error
     values = {key.lower(): value for key, value in values.items()}
+    if isinstance(values.get("spelling"), str):
+        values["spelling"] = values["spelling"].lower()
     for key, value in values.items():
         is_words = isinstance(value, list) and all(isinstance(word, str) for word in value)
         rules = {

@@ -8,17 +8,19 @@ from typing import Any
 
 from motjuste.encoders.protocol import Encoder
 from motjuste.errors import UsageError
+from motjuste.jobs.cpus import one_blas_thread
 from motjuste.languages.plain import load_language
 from motjuste.languages.tags import PARTS_OF_SPEECH
 from motjuste.languages.words import without_elided
 from motjuste.substitute import augment as augmenting
 from motjuste.substitute.checks import check_choice, check_range, checked_candidates, checked_words
+from motjuste.substitute.keywords import Keywords, portable, reload, stamps
 from motjuste.substitute.loading import Options, load_method
 from motjuste.substitute.method import Method, Request, Scored
 from motjuste.substitute.paper import PaperSettings
 from motjuste.substitute.results import Result, Suggestion, TaggedVariant, Variant
 from motjuste.substitute.style import SPELLINGS, Style, kept_spans, overlaps, read_style
-from motjuste.text.edits import match_case
+from motjuste.text.edits import Edit, match_case
 from motjuste.text.spans import Span, Target, check_text, checked_span, find_target
 from motjuste.text.windows import lookup_form
 
@@ -30,9 +32,12 @@ _TERM_REACH = 200
 class Suggester:
     """Suggests words for a place in a text. Make one with `load`; threads may share it."""
 
-    def __init__(self, method: Method, lang: str, style: Style) -> None:
+    def __init__(self, method: Method, lang: str, style: Style, keywords: Keywords) -> None:
         self._method, self._language, self._style = method, load_language(lang), style
-        self.lang = lang
+        self.lang, self._keywords = lang, keywords
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reload, (type(self), self._keywords, stamps(dict(self._keywords)))
 
     @classmethod
     def load(
@@ -81,11 +86,11 @@ class Suggester:
         chosen = None if layers is None else tuple(layers)
         paper = PaperSettings(context_weight, pool, min_distance, chosen)
         running = (engine, device, encoder, model, precision)
-        loaded, lang = load_method(
-            Options(lang, index, method, rerank, *running, nli, prompt, paper)
-        )
-        return cls(loaded, lang, house)
+        options = Options(lang, index, method, rerank, *running, nli, prompt, paper)
+        keywords = vars(options) | vars(paper) | {"style": style, "paper": None}
+        return cls(*load_method(options), house, portable(keywords))
 
+    @one_blas_thread()
     def suggest(
         self,
         text: str,
@@ -145,6 +150,7 @@ class Suggester:
                 suggestions.append(own)
         return _result(target, suggestions, found.note)
 
+    @one_blas_thread()
     def rank(
         self,
         text: str,
@@ -222,8 +228,13 @@ class Suggester:
         )
 
     def _varier(
-        self, n: int, rate: float, seed: int, min_score: float, protect: Iterable[str]
-    ) -> Callable[[str, Iterable[Span]], list[Variant]]:
+        self,
+        n: int = 3,
+        rate: float = 0.15,
+        seed: int = 0,
+        min_score: float = 0.45,
+        protect: Iterable[str] = (),
+    ) -> Callable[..., list[Variant]]:
         check_range("n", n, 1, MAX_VARIANTS, whole=True)
         check_range("The rate", rate, 0, 1)
         check_range("The seed", seed, -math.inf, math.inf, whole=True)
@@ -237,10 +248,18 @@ class Suggester:
             )
             return [] if found.note else [own for own in found.suggestions if not own.caution]
 
-        def vary(text: str, spans: Iterable[Span]) -> list[Variant]:
+        def vary(
+            text: str, spans: Iterable[Span], allowed: Callable[[Edit], bool] = bool
+        ) -> list[Variant]:
             check_text(text)
             protected = kept_spans(text, terms) + [checked_span(text, span) for span in spans]
-            return augmenting.make_variants(text, protected, recipe, self._language, suggest)
+            return augmenting.make_variants(
+                text,
+                protected,
+                recipe,
+                self._language,
+                lambda target: [found for found in suggest(target) if allowed(found.edit)],
+            )
 
         return vary
 

@@ -83,9 +83,10 @@ def checked_span(text: str, span: Span) -> Span:
 
 
 def spans_of(text: str, word: str) -> list[Span]:
-    """A whole word's or phrase's uses, in any letter case and either Unicode normal form."""
+    """A whole word's or phrase's uses, in any letter case, apostrophe and Unicode normal form."""
     spellings = (unicodedata.normalize(form, word).split() for form in ("NFC", "NFD"))
     either = "|".join(r"\s+".join(map(re.escape, parts)) for parts in spellings)
+    either = re.sub("['’]", "['’]", either)
     pattern = rf"(?<!{_WORD_CHARACTER})(?:{either})(?!{_WORD_CHARACTER})"
     return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
 

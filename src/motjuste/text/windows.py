@@ -3,17 +3,16 @@
 import re
 import unicodedata
 
-from motjuste.text.sentences import sentence_ends
+from motjuste.text.sentences import SURROGATE, sentence_ends
 from motjuste.text.spans import Target
 
 REACH = 400
 _SHORT_SENTENCE = 60
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
     """NFC with single spaces, so that how a text was typed does not change its vectors."""
-    return unicodedata.normalize("NFC", re.sub(r"\s+", " ", _SURROGATE.sub("\ufffd", text)))
+    return unicodedata.normalize("NFC", re.sub(r"\s+", " ", SURROGATE.sub("\ufffd", text)))
 
 
 def lookup_form(word: str) -> str:
@@ -33,10 +32,10 @@ def window_around(target: Target, reach: int = REACH) -> Target:
     return Target(left + word + right, len(left), len(left) + len(word))
 
 
-def sentence_around(target: Target) -> Target:
+def sentence_around(target: Target, lang: str) -> Target:
     """The target's sentence. A short one says too little, so it gets its neighbours too."""
     window = window_around(target)
-    cuts = [0, *sentence_ends(window.text), len(window.text)]
+    cuts = [0, *sentence_ends(window.text, lang), len(window.text)]
     before = [cut for cut in cuts if cut <= window.start]
     after = [cut for cut in cuts if cut >= window.end]
     if after[0] - before[-1] < _SHORT_SENTENCE and len(before) > 1:

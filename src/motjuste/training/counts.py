@@ -102,7 +102,7 @@ def _tokenize(files: Sequence[Path], out: Path) -> None:
     cased: defaultdict[str, int] = defaultdict(count().__next__)
     tokens, stretches = array("i", [cased[BOUNDARY]]), {}
     for path in files:
-        start, sentences = len(tokens), read_sentences(path)
+        start, sentences = len(tokens), read_sentences(path, "en")
         while chunk := list(islice(sentences, 10_000)):
             tokens.extend(map(cased.__getitem__, _TOKEN.findall("\n".join(chunk) + "\n")))
         stretches[path.name] = (start, len(tokens))

@@ -104,7 +104,10 @@ class Trainer:
             self._progress("Gathering pools", done, len(examples))
             target, memory = example.item.target, memories[example.fold]
             reading = KeptReading(
-                self._encoder, sentence_around(target), self._index.layers, self._work
+                self._encoder,
+                sentence_around(target, self._index.lang),
+                self._index.layers,
+                self._work,
             )
             situation = situate(self._vocabulary, probe, target, reading, None)
             entries = (

@@ -1,8 +1,6 @@
 """The routes."""
 
-import asyncio
-from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +12,12 @@ from starlette.exceptions import HTTPException
 
 from motjuste import __version__
 from motjuste.apps.server import schema
+from motjuste.apps.server.desk import Desk, Tools
 from motjuste.apps.server.guards import Guards, json_response
-from motjuste.errors import MotjusteError, UsageError
+from motjuste.errors import MotjusteError
 from motjuste.languages.plain import load_language
 from motjuste.substitute.answers import augment_record, rank_record, suggest_record
 from motjuste.substitute.repeats import repeated_words
-from motjuste.substitute.suggester import Suggester
 
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {
@@ -28,7 +26,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-_WORKERS = 2
+_MANY_CANDIDATES = 200
 _TARGET_KEYS = ("text", "word", "nth", "start", "end")
 _FAILURES: dict[int | str, dict[str, Any]] = {
     status: {"model": schema.Failure, "description": description}
@@ -39,32 +37,6 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
         503: "The queue is full.",
     }.items()
 }
-Tools = Mapping[str, Callable[[], Suggester]]
-
-
-class Desk:
-    """Does the work off the event loop, with at most `queue` requests in hand."""
-
-    def __init__(self, tools: Tools, queue: int) -> None:
-        self._tools, self._room = tools, queue
-        self._workers = ThreadPoolExecutor(_WORKERS)
-
-    async def answer(self, lang: str | None, work: Callable[[Suggester], Any]) -> Response:
-        """Run `work` with a language's suggester."""
-        tool = self._tools.get(next(iter(self._tools)) if lang is None else lang)
-        if tool is None:
-            raise UsageError(f"This server has the languages {', '.join(self._tools)}.")
-        if self._room == 0:
-            raise HTTPException(503, "The server is busy. Try again shortly.", {"Retry-After": "1"})
-        self._room -= 1
-        try:
-            answer = await asyncio.wrap_future(self._workers.submit(lambda: work(tool())))
-        finally:
-            self._room += 1
-        try:
-            return json_response(answer)
-        except (ValueError, RecursionError):
-            raise UsageError("The record holds NaN or Infinity, or is too deep for JSON.") from None
 
 
 def make_app(
@@ -76,22 +48,31 @@ def make_app(
     desk = Desk(tools, queue)
 
     @app.post("/v1/suggest", response_model=schema.Result, responses=_FAILURES)
-    async def suggest(request: schema.SuggestRequest) -> Response:
+    async def suggest(request: schema.SuggestRequest, client: Request) -> Response:
         """Words that fit in place of the target."""
         record, options = request.split(*_TARGET_KEYS)
-        return await desk.answer(request.lang, lambda tool: suggest_record(tool, record, options))
+        return await desk.answer(
+            client, request.lang, lambda tool: suggest_record(tool, record, options)
+        )
 
     @app.post("/v1/rank", response_model=schema.Result, responses=_FAILURES)
-    async def rank(request: schema.RankRequest) -> Response:
+    async def rank(request: schema.RankRequest, client: Request) -> Response:
         """Your own candidates, in order."""
         record, options = request.split(*_TARGET_KEYS, "candidates")
-        return await desk.answer(request.lang, lambda tool: rank_record(tool, record, options))
+        return await desk.answer(
+            client,
+            request.lang,
+            lambda tool: rank_record(tool, record, options),
+            long=len(request.candidates) > _MANY_CANDIDATES,
+        )
 
     @app.post("/v1/augment", response_model=schema.Variants, responses=_FAILURES)
-    async def augment(request: schema.AugmentRequest) -> Response:
+    async def augment(request: schema.AugmentRequest, client: Request) -> Response:
         """Variants of a whole text."""
         record, options = request.split("text", "tokens", "ner_tags", "protect")
-        return await desk.answer(request.lang, lambda tool: augment_record(tool, record, options))
+        return await desk.answer(
+            client, request.lang, lambda tool: augment_record(tool, record, options), long=True
+        )
 
     @app.get("/health")
     async def health() -> schema.Health:
@@ -99,10 +80,10 @@ def make_app(
         return schema.Health(status="ok", version=__version__, languages=list(tools))
 
     @app.post("/page/repeats", include_in_schema=False)
-    async def repeats(request: schema.RepeatsRequest) -> Response:
+    async def repeats(request: schema.RepeatsRequest, client: Request) -> Response:
         text = request.text
         return await desk.answer(
-            request.lang, lambda tool: repeated_words(text, load_language(tool.lang))
+            client, request.lang, lambda tool: repeated_words(text, load_language(tool.lang))
         )
 
     files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}

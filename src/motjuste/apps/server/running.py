@@ -1,6 +1,7 @@
 """Starting the server."""
 
 import ipaddress
+import os
 import socket
 import threading
 import webbrowser
@@ -9,7 +10,8 @@ from typing import Any
 
 import uvicorn
 
-from motjuste.apps.server.api import Tools, make_app
+from motjuste.apps.server.api import make_app
+from motjuste.apps.server.desk import Tools
 from motjuste.errors import MotjusteError
 from motjuste.index.format import shipped_languages
 from motjuste.substitute.suggester import Suggester
@@ -39,8 +41,17 @@ def run_server(
         if opens:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         # No access log: an address can have a user's text in it.
-        config = uvicorn.Config(app, access_log=False, log_level="warning", server_header=False)
-        uvicorn.Server(config).run([listener])
+        config = uvicorn.Config(
+            app,
+            access_log=False,
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=1,
+        )
+        try:
+            uvicorn.Server(config).run([listener])
+        except KeyboardInterrupt:
+            os._exit(130)  # a thread may be downloading a model, which Python would wait for
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -46,7 +46,7 @@ def study_gender(
     nouns = replace(benchmark, items=[item for item in benchmark.items if item.id in columns])
     runs = dict(baselines)
     for name, method in _methods(encoder, index, italian, rerank).items():
-        suggester, lists = Suggester(method, "it", Style()), {}
+        suggester, lists = Suggester(method, "it", Style(), ()), {}
         for done, item in enumerate(nouns.items, 1):
             lists[item.id] = nouns.predict(suggester, item, 2 * TOP)
             progress(name, done, len(nouns.items))

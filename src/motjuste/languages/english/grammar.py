@@ -41,6 +41,8 @@ _BY_ENDING = {
 class English:
     """A `Grammar`."""
 
+    code = "en"
+
     @cached_property
     def lexicon(self) -> Lexicon:
         """See `Grammar`."""
@@ -51,10 +53,11 @@ class English:
         """See `Grammar`."""
         return Usage.load(SHIPPED / "en.usage")
 
-    def lemma(self, word: str) -> str:
+    def lemma(self, word: str, pos: str | None = None) -> str:
         """See `Language`."""
         readings = self.lexicon.readings(lookup_form(word))
-        return self.lexicon.root(readings[0][0]) if readings else word
+        entries = [entry for entry, tag in readings if tag.pos == pos] or [e for e, _ in readings]
+        return self.lexicon.root(entries[0]) if entries else word
 
     def edit(self, target: Target, word: str, tag: Tag | None) -> Edit:
         """See `Language`. The edit takes in the article only if that changes."""

@@ -33,22 +33,20 @@ _ONE_OF_A_SET = frozenset(
 class Italian:
     """A `Morphology`."""
 
+    code = "it"
+
     @cached_property
     def lexicon(self) -> ItalianLexicon:
         """The shipped lexicon."""
         return ItalianLexicon.load(SHIPPED / "it.lexicon")
 
-    def lemma(self, word: str) -> str:
+    def lemma(self, word: str, pos: str | None = None) -> str:
         """See `Language`."""
-        reading = self.lexicon.likeliest(lookup_form(word))
-        return self.lexicon.paradigms.lemma(reading.entry) if reading else word
-
-    def lemma_as(self, word: str, pos: str) -> str:
-        """A word's lemma in a part of speech, if it can have that, and else its likeliest."""
         lexicon = self.lexicon
-        readings = [own for own in lexicon.paradigms.readings(word) if own.cell.pos == pos]
-        best = max(readings, key=lexicon.weight, default=None)
-        return lexicon.paradigms.lemma(best.entry) if best else self.lemma(word)
+        readings = lexicon.paradigms.readings(lookup_form(word))
+        fitting = [reading for reading in readings if reading.cell.pos == pos]
+        best = max(fitting or readings, key=lexicon.weight, default=None)
+        return lexicon.paradigms.lemma(best.entry) if best else word
 
     def edit(self, target: Target, word: str, tag: Tag | None) -> Edit:
         """See `Language`."""

@@ -107,7 +107,10 @@ class FluentMethod:
 
     def _read(self, target: Target) -> Reading:
         return Reading(
-            self._encoder, sentence_around(target), self._layers, self._rerank == "frozen"
+            self._encoder,
+            sentence_around(target, self._index.lang),
+            self._layers,
+            self._rerank == "frozen",
         )
 
     def _respelled(self, scored: Scored, spelling: str) -> Scored:

@@ -44,7 +44,7 @@ def count_corpus(files: Sequence[Path]) -> Counts:
     """One pass over a corpus."""
     counts = Counts(Counter(), defaultdict(Counter), defaultdict(Counter))
     pairs = Counter[tuple[str, str]]()
-    for sentence in (sentence for path in files for sentence in read_sentences(path)):
+    for sentence in (sentence for path in files for sentence in read_sentences(path, "it")):
         typed = TOKEN.findall(sentence.replace("’", "'"))
         words = [token.lower() for token in typed]
         pairs.update((a.lower(), b) for a, b in pairwise(typed) if a.lower() in determiners.OPENING)

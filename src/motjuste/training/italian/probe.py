@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from motjuste.datasets.treebank import Token, read_treebank
+from motjuste.datasets.treebank import TreebankWord, read_treebank
 from motjuste.encoders.loading import encoder_identity
 from motjuste.encoders.protocol import Encoder
 from motjuste.languages.italian.cells import Cell
@@ -24,7 +24,7 @@ _FORMS |= {"Sub Pres": "subjunctive", "Sub Imp": "past subjunctive", "Imp Pres":
 _SCALE, _STRENGTH = 20.0, 0.05  # unit vectors have tiny coordinates
 
 
-def labelled_cell(token: Token) -> Cell:
+def labelled_cell(token: TreebankWord) -> Cell:
     """A treebank's labels. What it leaves unsaid is empty."""
     given, pos = token.features, _POS.get(token.pos, "")
     mood = given.get("Mood", "")
@@ -39,14 +39,14 @@ def labelled_cell(token: Token) -> Cell:
     return Cell(pos, form, gender, number, given.get("Person", ""))
 
 
-def content_tokens(treebanks: Sequence[Path]) -> list[Token]:
+def content_tokens(treebanks: Sequence[Path]) -> list[TreebankWord]:
     """The words that the probe is asked about."""
     tokens = (token for path in treebanks for token in read_treebank(path))
     return [t for t in tokens if t.pos in _POS and t.target.word.lower() not in FUNCTION_WORDS]
 
 
 def directions_of(
-    encoder: Encoder, layers: Sequence[int], tokens: Sequence[Token], cache: ShardCache
+    encoder: Encoder, layers: Sequence[int], tokens: Sequence[TreebankWord], cache: ShardCache
 ) -> Array:
     """The direction of each token's f(x, c): (tokens, width)."""
     shards = cache.shards(
@@ -58,7 +58,7 @@ def directions_of(
 
 
 def fit_probe(
-    encoder: Encoder, layers: Sequence[int], tokens: Sequence[Token], directions: Array
+    encoder: Encoder, layers: Sequence[int], tokens: Sequence[TreebankWord], directions: Array
 ) -> FeatureProbe:
     """A softmax regression for each of a cell's fields, on the tokens that have it."""
     cells, mean = [labelled_cell(token) for token in tokens], directions.mean(axis=0)

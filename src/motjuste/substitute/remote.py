@@ -1,4 +1,4 @@
-"""What `--scheduler` has each worker load."""
+"""What each worker of a cluster loads."""
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from motjuste.apps.output import warn
 from motjuste.encoders.hub import portable_name, split_stack
 from motjuste.encoders.loading import load_encoder
 from motjuste.encoders.protocol import Encoder
 from motjuste.index.format import load_index
 from motjuste.jobs.cluster import Cluster, best_device, connect
+from motjuste.substitute.keywords import FILES
 from motjuste.substitute.suggester import Suggester
 
 Keywords = dict[str, Any]
@@ -23,7 +23,7 @@ def remote_encoders(
 ) -> AbstractContextManager[Cluster[Encoder]]:
     """Workers with an encoder, from the keywords of `load_encoder`."""
     load = partial(_encoder, keywords, portable_name(keywords["model"]))
-    return connect(address, load, _luggage(keywords), jobs, warn)
+    return connect(address, load, _luggage(keywords), jobs)
 
 
 def remote_suggesters(
@@ -32,12 +32,12 @@ def remote_suggesters(
     """Workers with a suggester, from the keywords of `Suggester.load`."""
     if keywords["index"] and not keywords["model"]:
         keywords = keywords | {"model": load_index(Path(keywords["index"])).model}
-    return connect(address, partial(_suggester, keywords), _luggage(keywords), None, warn)
+    return connect(address, partial(_suggester, keywords), _luggage(keywords), None)
 
 
 def _luggage(keywords: Keywords) -> dict[str, Path]:
     """The driver's own files among the options."""
-    files = {key: Path(keywords[key]) for key in ("index", "style") if keywords.get(key)}
+    files = {key: Path(keywords[key]) for key in FILES if keywords.get(key)}
     folder = Path(split_stack(keywords["model"] or "")[0])
     return files | ({"model": folder} if keywords["model"] and folder.is_dir() else {})
 
