@@ -4,7 +4,7 @@ import pytest
 
 from motjuste import Suggester
 from motjuste.index.format import load_index, shipped_index
-from motjuste.languages.language import load_grammar
+from motjuste.languages.loading import load_language
 from motjuste.storage.files import SHIPPED
 from motjuste.substitute.fluent.ranker import Ranker
 
@@ -54,7 +54,7 @@ def test_each_lemma_comes_once_and_is_never_the_targets(fluent, text):
     result = fluent.suggest(text, 40)
     lemmas = [suggestion.lemma for suggestion in result.suggestions]
     assert len(set(lemmas)) == len(lemmas) == 40
-    assert load_grammar("en").lemma(result.target) not in " ".join(lemmas).split()
+    assert load_language("en").lemma(result.target) not in " ".join(lemmas).split()
 
 
 def test_phrases_are_suggested_and_inflected(fluent):
@@ -149,5 +149,4 @@ def test_with_a_users_index_the_grammar_works_and_the_score_is_the_papers(small_
 def test_the_shipped_files_belong_together_and_stay_small():
     ranker = Ranker.load(SHIPPED / "en.ranker")
     assert ranker.fitted_for[0] == load_index(shipped_index("en")).identity
-    assert len(ranker.memory.targets) == len(load_grammar("en").lexicon.lemmas)
     assert sum(path.stat().st_size for path in SHIPPED.glob("en.*")) < 30_000_000

@@ -9,14 +9,19 @@ from motjuste import Suggester
 from motjuste.datasets.treebank import read_treebank
 from motjuste.index.format import load_index, shipped_index
 from motjuste.languages.italian import determiners
-from motjuste.languages.italian.opposites import are_opposites
-from motjuste.languages.language import load_morphology
+from motjuste.languages.italian.relations import are_opposites
+from motjuste.languages.italian.site import ItalianSite
+from motjuste.languages.loading import load_language
 from motjuste.text.spans import find_target
+
+
+def site_of(target, pos=None):
+    return ItalianSite(load_language("it").lexicon, target, None, pos)
 
 
 def option(marked, words):
     target = find_target(marked)
-    found = load_morphology("it").place(target, {}, None).any_option(words)
+    found = site_of(target).realise_any(words)
     return found.edit.apply(target.text), found
 
 
@@ -58,7 +63,7 @@ def option(marked, words):
 def test_a_word_goes_in_with_its_form_and_its_neighbours_repaired(marked, word, expected):
     edited, found = option(marked, word)
     assert (edited, found.caution) == (expected, None)
-    assert edited[slice(*found.span)].lower().replace("’", "'") == found.word
+    assert edited[slice(*found.span)].lower().replace("’", "'") == found.form
 
 
 @pytest.mark.parametrize(
@@ -73,24 +78,27 @@ def test_agreement_that_is_too_far_to_repair_is_marked_and_doubted(marked, named
     _, other = option(marked, "messaggio")
     _, same = option(marked, "missiva")
     assert (other.caution, same.caution) == (f'check "{named}"', None)
-    assert other.doubts["agreement"] > same.doubts["agreement"]
+    site = site_of(find_target(marked))
+    doubts = site.doubts([site.look_up("messaggio"), site.look_up("missiva")])["agreement"]
+    assert doubts[0] > doubts[1] == 0
 
 
 def test_every_article_agrees_with_a_random_noun_and_offsets_hold():
-    italian, rng = load_morphology("it"), random.Random(0)
+    italian, rng = load_language("it"), random.Random(0)
     words = rng.sample(load_index(shipped_index("it")).words, 300)
     checked = 0
     for word in words:
         before = rng.choice(["", "🎉 ", "Perché no?  "])
         article, noun = rng.choice([("una ", "casa"), ("del ", "libro"), ("gli ", "alberi")])
         target = find_target(f"{before}Vedo {article}[{noun}] qui.")
-        if found := italian.place(target, {}, "noun").option(word, dict):
+        site = site_of(target, "noun")
+        if found := site.realise(site.look_up(word)):
             edited, checked = found.edit.apply(target.text), checked + 1
-            assert edited[slice(*found.span)] == found.word
+            assert edited[slice(*found.span)] == found.form
             new = edited[len(before) + 5 : found.span[0]]
-            cells = [own.cell for own in italian.lexicon.paradigms.readings(found.word)]
+            cells = [own.cell for own in italian.lexicon.paradigms.readings(found.form)]
             fitting = {
-                determiners.agreeing(article.strip(), c.agreement, found.word)
+                determiners.agreeing(article.strip(), c.agreement, found.form)
                 for c in cells
                 if c.pos == "noun"
             }

@@ -247,7 +247,7 @@ def _suggesters(
 
 def _check_early(command: str, text: str | None, options: dict[str, Any]) -> None:
     """Report a slip before the model loads, and once, not for each record."""
-    from motjuste.languages.tags import PARTS_OF_SPEECH
+    from motjuste.languages.protocol import PARTS_OF_SPEECH
     from motjuste.substitute.checks import check_choice, checked_candidates
     from motjuste.text.spans import find_target
 

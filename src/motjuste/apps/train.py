@@ -25,13 +25,13 @@ def lexicon(
     work: Work = None,
     out: Out = SHIPPED,
 ) -> None:
-    """Compile en.lexicon and en.usage. Then fit the ranker again: it knows entries by number."""
+    """Compile en.lexicon and en.usage. Then fit the ranker again."""
     require("training", "Compiling the lexicon", "wordfreq", "lemminflect")
     from motjuste.datasets.wordnet import WordNet
     from motjuste.index.building import corpus_files
-    from motjuste.training.counts import count_corpus
-    from motjuste.training.lexicon import Sources, compile_lexicon
-    from motjuste.training.usage import count_usage
+    from motjuste.training.english.counts import count_corpus
+    from motjuste.training.english.lexicon import Sources, compile_lexicon
+    from motjuste.training.english.usage import count_usage
 
     counts = count_corpus(corpus_files([corpus]), work or cache_folder() / "training")
     wordnet = WordNet()
@@ -42,8 +42,25 @@ def lexicon(
 
 
 @app.command()
+def probe(
+    semcor: Annotated[Path, Argument(help="SemCor 3.0's folder.")], out: Out = SHIPPED
+) -> None:
+    """Fit en.probe, for the model of en.index."""
+    require("training", "Fitting the probe", "torch")
+    from motjuste.encoders.loading import encoder_identity, load_encoder
+    from motjuste.index.format import load_index, shipped_index
+    from motjuste.languages.english.dictionary import Dictionary
+    from motjuste.training.english.probe import fit_probe, probe_examples
+
+    index, words = load_index(shipped_index("en")), Dictionary(out).lexicon
+    with progress_bar() as progress:
+        found = probe_examples(load_encoder(index.model), index.layers, words, semcor, progress)
+    fit_probe(encoder_identity(index.fingerprint, index.layers), **found).save(out / "en.probe")
+
+
+@app.command()
 def ranker(
-    benchmarks: Annotated[Path, Argument(help="With swords, coinco, semeval07 and semcor3.0.")],
+    benchmarks: Annotated[Path, Argument(help="With swords, coinco and semeval07.")],
     plot: Annotated[Path | None, Option(help="Write the reliability plot here, as SVG.")] = None,
     work: Work = None,
     out: Out = SHIPPED,
@@ -53,15 +70,19 @@ def ranker(
     from motjuste.encoders.loading import load_encoder
     from motjuste.evaluation.report import draw
     from motjuste.index.format import load_index, shipped_index
-    from motjuste.languages.english.grammar import English
+    from motjuste.jobs.cpus import usable_cpus
+    from motjuste.languages.english.language import English
+    from motjuste.substitute.fluent.assembly import unfitted_pipeline
+    from motjuste.training.examples import read_examples
+    from motjuste.training.keeping import keep_readings
     from motjuste.training.measuring import reliability
     from motjuste.training.ranker import Trainer
 
     index = load_index(shipped_index("en"))
-    work = work or cache_folder() / "training"
+    pipeline = unfitted_pipeline(load_encoder(index.model), index, English(out), "frozen", out)
+    keep_readings(pipeline.reader, work or cache_folder() / "training")
     with progress_bar() as progress:
-        trainer = Trainer(load_encoder(index.model), index, English(), work, progress)
-        fitted, figures = trainer.fit(benchmarks)
+        fitted, figures = Trainer(pipeline, usable_cpus(), progress).fit(read_examples(benchmarks))
     fitted.save(out / "en.ranker")
     curve, error = reliability(figures.pop("judged"))
     if plot:

@@ -16,7 +16,7 @@ _ATTRIBUTE = re.compile(r'(\w+)=("[^"]*"|\S+)')
 
 
 @dataclass(frozen=True)
-class Token:
+class TaggedToken:
     """A word or phrase, with SemCor's attributes: `pos`, `lemma`, `lexsn`, `pn` and others.
 
     `position` counts from 1, punctuation included.
@@ -34,7 +34,7 @@ class Sentence:
     document: str
     text: str
     length: int
-    tokens: list[Token]
+    tokens: list[TaggedToken]
 
 
 def read_semcor(path: Path) -> Iterator[Sentence]:
@@ -50,7 +50,9 @@ def read_semcor(path: Path) -> Iterator[Sentence]:
 def _sentence(document: str, found: list[tuple[str, str]]) -> Sentence:
     text, spans = detokenise(word for _, word in found)
     tokens = [
-        Token(span, position, {key: value.strip('"') for key, value in _ATTRIBUTE.findall(given)})
+        TaggedToken(
+            span, position, {key: value.strip('"') for key, value in _ATTRIBUTE.findall(given)}
+        )
         for position, ((given, _), span) in enumerate(zip(found, spans, strict=True), 1)
         if given
     ]

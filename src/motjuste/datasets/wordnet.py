@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from motjuste.errors import MotjusteError
-from motjuste.languages.tags import PARTS_OF_SPEECH
+from motjuste.languages.protocol import PARTS_OF_SPEECH
 
 SynsetId = tuple[str, int]  # part of speech, offset
 _LETTERS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}

@@ -15,7 +15,7 @@ from motjuste.evaluation import metrics
 from motjuste.evaluation.metrics import Lemmatizer, Ranked, Ratio
 from motjuste.evaluation.predictions import Predictions
 from motjuste.evaluation.statistics import Tally, tally
-from motjuste.languages.italian.morphology import Italian
+from motjuste.languages.italian.language import Italian
 from motjuste.substitute.suggester import Suggester
 
 LANGUAGES = {"swords": "en", "semeval07": "en", "coinco": "en", "evalita": "it"}

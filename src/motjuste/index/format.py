@@ -1,5 +1,6 @@
 """An index in memory and on disk."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +33,11 @@ class Index:
     def rows(self) -> dict[str, int]:
         """Each word's row."""
         return {word: row for row, word in enumerate(self.words)}
+
+    def clusters(self, spellings: Iterable[str]) -> Array | None:
+        """The vectors of the first of some words that the index has: (clusters, dim)."""
+        rows = (self.rows[word] for word in spellings if word in self.rows)
+        return next(map(self.table.vectors, rows), None)
 
     @property
     def storage(self) -> str:

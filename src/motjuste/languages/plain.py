@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from motjuste.languages.language import Language, load_grammar, load_morphology
-from motjuste.languages.tags import Tag
+from motjuste.languages.protocol import Candidate
 from motjuste.languages.words import is_plain_word, prose_words
-from motjuste.text.edits import Edit
+from motjuste.text.edits import Edit, match_case
 from motjuste.text.spans import Span, Target
 
 _SHORTEST_CONTENT_WORD = 4
@@ -21,9 +20,10 @@ class Plain:
         """See `Language`."""
         return word
 
-    def edit(self, target: Target, word: str, tag: Tag | None) -> Edit:
+    def insert(self, target: Target, word: str) -> Candidate:
         """See `Language`."""
-        return Edit(target.start, target.end, word)
+        cased = match_case(word, target.word)
+        return Candidate(cased, word, word, Edit(*target.span, cased), target.replaced(cased).span)
 
     def content_words(self, text: str) -> Iterator[Span]:
         """See `Language`."""
@@ -36,8 +36,3 @@ class Plain:
     def negates(self, word: str) -> bool:
         """See `Language`."""
         return False
-
-
-def load_language(lang: str) -> Language:
-    """The most that the package knows of a language."""
-    return load_grammar(lang) or load_morphology(lang) or Plain(lang)

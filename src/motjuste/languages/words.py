@@ -1,10 +1,11 @@
 """Splitting text into words."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
+from motjuste.text.blocks import whole_word
 from motjuste.text.markup import NOT_PROSE, blank_out
 from motjuste.text.spans import MAX_TARGET, Span, Target
 
@@ -17,13 +18,22 @@ _TYPED = regex.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _LETTERS = regex.compile(r"[\p{Ll}\p{Lo}\p{Lm}\p{M}]+")
 
 
+class Token(NamedTuple):
+    """A word or a mark near a target. `word` is as a lexicon would spell it."""
+
+    word: str
+    start: int
+    end: int
+
+
 def word_pattern(lang: str) -> Any:
     """The compiled pattern of one word in a language."""
     return _ELIDED if lang in ("it", "fr", "ca") else _JOINED
 
 
-def without_elided(target: Target, lang: str) -> Target:
-    """The word itself, where a click or a selection took in "l'" with "l'acqua"."""
+def word_meant(target: Target, lang: str) -> Target:
+    """The word itself, where a selection has "l'" with "l'acqua", or part of a broken word."""
+    target = whole_word(target)
     match = _ELIDED_BEFORE.match(target.word) if word_pattern(lang) is _ELIDED else None
     return Target(target.text, target.start + match.end(), target.end) if match else target
 
@@ -44,6 +54,8 @@ def words_touched(text: str, start: int, end: int) -> Span | None:
 def prose_words(text: str, lang: str) -> Iterator[Span]:
     """The words of a text, but for those in code, addresses and tags, or joined to other things."""
     for match in word_pattern(lang).finditer(blank_out(text, NOT_PROSE)):
+        if whole_word(Target(text, *match.span())).span != match.span():
+            continue
         if is_plain_word(match[0].lower()) and (
             match[0].isupper() or match[0][1:] == match[0][1:].lower()
         ):

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from motjuste.languages.language import Language
+from motjuste.languages.protocol import Language
 from motjuste.text.sentences import sentence_ends
 from motjuste.text.spans import Span, Target, check_text, spans_of
 from motjuste.text.windows import lookup_form

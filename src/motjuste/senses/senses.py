@@ -15,8 +15,8 @@ from motjuste.encoders.subwords import POOLINGS
 from motjuste.errors import UsageError
 from motjuste.index.format import default_model, load_index, shipped_languages
 from motjuste.jobs.cpus import one_blas_thread
-from motjuste.languages.plain import load_language
-from motjuste.languages.words import without_elided
+from motjuste.languages.loading import load_language
+from motjuste.languages.words import word_meant
 from motjuste.maths.arrays import Array, direction, unit
 from motjuste.senses.finding import find_uses, sampled
 from motjuste.senses.grouping import group_uses
@@ -187,7 +187,7 @@ class Senses:
         return space_for(self._encoder, self.lang)
 
     def _target(self, text: str, span: Span | None, word: str | None, nth: int | None) -> Target:
-        return without_elided(find_target(text, span, word, nth), self.lang)
+        return word_meant(find_target(text, span, word, nth), self.lang)
 
     def _read(self, targets: Sequence[Target], layers: Sequence[int], pooling: str) -> Array:
         vectors = word_vectors(self._encoder, targets, layers, pooling)

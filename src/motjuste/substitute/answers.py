@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from motjuste.errors import UsageError
-from motjuste.languages.plain import load_language
+from motjuste.languages.loading import load_language
 from motjuste.records.conll import is_tag
 from motjuste.records.writing import set_aside
 from motjuste.substitute.augment import retokenised

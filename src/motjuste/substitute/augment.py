@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from motjuste.errors import UsageError
-from motjuste.languages.language import Language
+from motjuste.languages.protocol import Language
 from motjuste.substitute.results import Suggestion, TaggedVariant, Variant
 from motjuste.substitute.style import overlaps
 from motjuste.text.edits import Edit, apply_all
@@ -21,7 +21,7 @@ Suggest = Callable[[Target], Sequence[Suggestion]]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Plan:
     """How many variants to make, what share of the words to swap in each, and the seed."""
 
     n: int
@@ -30,14 +30,14 @@ class Recipe:
 
 
 def make_variants(
-    text: str, protected: Sequence[Span], recipe: Recipe, language: Language, suggest: Suggest
+    text: str, protected: Sequence[Span], plan: Plan, language: Language, suggest: Suggest
 ) -> list[Variant]:
-    """Up to `recipe.n` distinct variants. They depend on the text and the seed alone."""
+    """Up to `plan.n` distinct variants. They depend on the text and the seed alone."""
     key = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
-    rng = random.Random(f"{recipe.seed} {key}")
+    rng = random.Random(f"{plan.seed} {key}")
     barred = _mask(len(text), protected)
     places = [span for span in language.content_words(text) if not any(barred[slice(*span)])]
-    wanted = max(round(recipe.rate * len(text.split())), 1) if recipe.rate else 0
+    wanted = max(round(plan.rate * len(text.split())), 1) if plan.rate else 0
 
     @cache
     def options(span: Span) -> list[Suggestion]:
@@ -51,12 +51,12 @@ def make_variants(
         ]
 
     variants: dict[str, Variant] = {}
-    for _ in range(recipe.n * _SPARE_TRIES if wanted else 0):
+    for _ in range(plan.n * _SPARE_TRIES if wanted else 0):
         edits = _draw(places, options, wanted, len(text), rng)
         if edits:
             changed = apply_all(text, edits)
             variants.setdefault(changed, Variant(changed, edits))
-        if len(variants) == recipe.n or not edits:
+        if len(variants) == plan.n or not edits:
             break
     return list(variants.values())
 

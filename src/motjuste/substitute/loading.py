@@ -11,7 +11,8 @@ from motjuste.encoders.prompting import with_prompt
 from motjuste.encoders.protocol import Encoder
 from motjuste.errors import UsageError, require
 from motjuste.index.format import Index, load_index, shipped_index
-from motjuste.languages.language import load_grammar, load_morphology
+from motjuste.languages.loading import load_language
+from motjuste.languages.protocol import Grammar
 from motjuste.substitute.checks import check_choice, check_range
 from motjuste.substitute.method import Method
 from motjuste.substitute.paper import PaperMethod, PaperSettings
@@ -62,8 +63,8 @@ def load_method(options: Options) -> tuple[Method, str]:
         raise UsageError(
             f"The index is for the language {index.lang!r}, not {options.lang!r}. Drop --lang."
         )
-    grammar, morphology = load_grammar(index.lang), load_morphology(index.lang)
-    name = options.method or ("fluent" if grammar or morphology else "paper")
+    language = load_language(index.lang)
+    name = options.method or ("fluent" if isinstance(language, Grammar) else "paper")
     if name == "fluent" and options.paper != PaperSettings():
         raise UsageError(
             "Lambda, the pool, the layers and the edit distance belong to the paper's method. "
@@ -72,15 +73,11 @@ def load_method(options: Options) -> tuple[Method, str]:
     encoder, rerank = _encoder(options, index)
     if name == "paper":
         return PaperMethod(encoder, index, rerank, options.paper), index.lang
-    if morphology:
-        from motjuste.substitute.inflecting import InflectingMethod
-
-        return InflectingMethod(encoder, index, morphology, rerank), index.lang
-    if grammar is None:
+    if not isinstance(language, Grammar):
         raise UsageError(f"`fluent` has no grammar for {index.lang!r}. Use --method paper.")
-    from motjuste.substitute.fluent.method import FluentMethod
+    from motjuste.substitute.fluent.assembly import assemble
 
-    return FluentMethod(encoder, index, grammar, rerank), index.lang
+    return assemble(encoder, index, language, rerank), index.lang
 
 
 def _encoder(options: Options, index: Index) -> tuple[Encoder, str]:

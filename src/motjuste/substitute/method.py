@@ -1,12 +1,12 @@
 """What every way of finding substitutes has in common."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from motjuste.languages.tags import Tag
-from motjuste.text.edits import Edit
-from motjuste.text.spans import Span, Target
+from motjuste.languages.protocol import Candidate
+from motjuste.text.spans import Target
 
 
 @dataclass(frozen=True)
@@ -21,26 +21,17 @@ class Request:
     explain: bool = False
     formal: bool = False
     spelling: str = "auto"
+    min_score: float = -math.inf
 
 
 @dataclass(frozen=True)
 class Scored:
-    """A word in the form that goes in the sentence, before its letter case is set.
-
-    Where the edit is more than the word for the target, `text` goes in place of `span`. `tag` is
-    the form that the target was read in. A method may give the whole `edit` instead.
-    """
+    """A word with its score. Without a `candidate`, the language puts the word in as it is."""
 
     word: str
     score: float
-    lemma: str | None = None
     explanation: Mapping[str, float] | None = None
-    span: Span | None = None
-    text: str | None = None
-    tag: Tag | None = None
-    informal: bool = False
-    edit: Edit | None = None
-    caution: str | None = None
+    candidate: Candidate | None = None
 
 
 @dataclass(frozen=True)
@@ -54,8 +45,8 @@ class Found:
 class Method(Protocol):
     """A way of finding substitutes."""
 
-    def suggest(self, target: Target, request: Request) -> Found:
-        """Substitutes: `request.n` or more, if there are so many."""
+    def suggest(self, targets: Sequence[Target], request: Request) -> list[Found]:
+        """For each target, `request.n` substitutes or more, if there are so many."""
 
     def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
         """One entry for each candidate, in the order given."""

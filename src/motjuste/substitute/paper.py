@@ -37,21 +37,19 @@ def nearest_sense(senses: Array, contextual: Array) -> Array:
     return sense
 
 
-def blended_query(index: Index, word: str, contextual: Array, context_weight: float) -> Array:
+def blended_query(contextual: Array, senses: Array | None, context_weight: float) -> Array:
     """The vector whose product with f^k(y) is the sum of Eq. 2's two terms.
 
-    The global term is dropped for a target outside the index.
+    `senses` are the target's own clusters. Without them the global term is dropped.
     """
-    row = index.rows.get(word, index.rows.get(word.lower()))
-    if row is None:
+    if senses is None:
         return contextual
-    sense = nearest_sense(index.table.vectors(row), contextual)
-    return context_weight * contextual + (1 - context_weight) * sense
+    return context_weight * contextual + (1 - context_weight) * nearest_sense(senses, contextual)
 
 
-def retrieval_scores(index: Index, query: Array) -> Array:
-    """Eq. 2: each word's score is that of its best cluster."""
-    scores: Array = np.maximum.reduce(list(index.table.products(query).T))
+def best_cluster(products: Array) -> Array:
+    """Eq. 2: each word's score, from its clusters' products with the query (words, clusters)."""
+    scores: Array = np.maximum.reduce(list(products.T))
     return scores
 
 
@@ -104,8 +102,11 @@ class PaperMethod:
         self._retrieval = np.searchsorted(self._layers, retrieval)
         self._reranking = np.searchsorted(self._layers, reranking)
 
-    def suggest(self, target: Target, request: Request) -> Found:
+    def suggest(self, targets: Sequence[Target], request: Request) -> list[Found]:
         """See `Method`."""
+        return [self._suggest(target, request) for target in targets]
+
+    def _suggest(self, target: Target, request: Request) -> Found:
         reading = self.read(target)
         scores = self.retrieve(reading)
         count = max(self._settings.pool, request.n) + len(request.exclude)
@@ -132,11 +133,13 @@ class PaperMethod:
     def retrieve(self, reading: Reading) -> Array:
         """Eq. 2 for every word of the index."""
         self._index.check_encoder(self._encoder.info)
-        own = contextual_embedding(reading.vectors[self._retrieval], self._encoder.info.parts)
-        weight = self._settings.context_weight
-        return retrieval_scores(
-            self._index, blended_query(self._index, reading.window.word, own, weight)
+        contextual = contextual_embedding(
+            reading.vectors[self._retrieval], self._encoder.info.parts
         )
+        word = reading.window.word
+        senses = self._index.clusters([word, word.lower()])
+        query = blended_query(contextual, senses, self._settings.context_weight)
+        return best_cluster(self._index.table.products(query))
 
     def rerank(self, reading: Reading, words: Sequence[str]) -> Array:
         """Eq. 4 for some words."""

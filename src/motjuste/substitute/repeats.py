@@ -1,6 +1,6 @@
 """Words that a text repeats close together."""
 
-from motjuste.languages.language import Language
+from motjuste.languages.protocol import Language
 from motjuste.text.spans import Span, check_text
 
 CLOSE = 300  # characters

@@ -3,30 +3,34 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from motjuste.encoders.protocol import Encoder
 from motjuste.errors import UsageError
 from motjuste.jobs.cpus import one_blas_thread
-from motjuste.languages.plain import load_language
-from motjuste.languages.tags import PARTS_OF_SPEECH
-from motjuste.languages.words import without_elided
+from motjuste.languages.loading import load_language
+from motjuste.languages.protocol import PARTS_OF_SPEECH
+from motjuste.languages.words import word_meant
 from motjuste.substitute import augment as augmenting
 from motjuste.substitute.checks import check_choice, check_range, checked_candidates, checked_words
 from motjuste.substitute.keywords import Keywords, portable, reload, stamps
 from motjuste.substitute.loading import Options, load_method
-from motjuste.substitute.method import Method, Request, Scored
+from motjuste.substitute.method import Found, Method, Request
 from motjuste.substitute.paper import PaperSettings
 from motjuste.substitute.results import Result, Suggestion, TaggedVariant, Variant
+from motjuste.substitute.selecting import select, suggestion
 from motjuste.substitute.style import SPELLINGS, Style, kept_spans, overlaps, read_style
-from motjuste.text.edits import Edit, match_case
+from motjuste.text.edits import Edit
 from motjuste.text.spans import Span, Target, check_text, checked_span, find_target
 from motjuste.text.windows import lookup_form
 
 MAX_SUGGESTIONS = 1000
 MAX_VARIANTS = 100
 _TERM_REACH = 200
+_BATCH = 8
 
 
 class Suggester:
@@ -90,7 +94,6 @@ class Suggester:
         keywords = vars(options) | vars(paper) | {"style": style, "paper": None}
         return cls(*load_method(options), house, portable(keywords))
 
-    @one_blas_thread()
     def suggest(
         self,
         text: str,
@@ -125,30 +128,11 @@ class Suggester:
             min_score: Give nothing that scores less.
             explain: Fill in each suggestion's `explanation`.
         """
-        target = without_elided(find_target(text, span, word, nth), self.lang)
-        check_range("n", n, 1, MAX_SUGGESTIONS, whole=True)
-        check_choice("The part of speech", pos, PARTS_OF_SPEECH)
-        floor = -math.inf if min_score is None else min_score
-        check_range("The minimum score", floor, -math.inf, math.inf)
-        check_choice("The spelling", spelling, SPELLINGS)
-        style = self._style
-        barred = style.avoid.union(map(lookup_form, checked_words("exclude", exclude)))
-        formal, spelling = formal or style.formal, spelling or style.spelling
-        request = Request(n, pos, simpler, barred, offensive, explain, formal, spelling)
-        around = (max(target.start - _TERM_REACH, 0), target.end + _TERM_REACH)
-        kept = kept_spans(target.text, style.keep, around)
-        if overlaps(target.span, kept):
-            return _result(target, [], f'The house style keeps "{target.word}" as it is.')
-        found = self._method.suggest(target, request)
-        suggestions: list[Suggestion] = []
-        for scored in sorted(found.scored, key=lambda own: -own.score):
-            if len(suggestions) == n or scored.score < floor:
-                break
-            own = self._suggestion(target, scored)
-            allowed = barred.isdisjoint((own.word.lower(), own.lemma))
-            if allowed and not overlaps((own.edit.start, own.edit.end), kept):
-                suggestions.append(own)
-        return _result(target, suggestions, found.note)
+        target = word_meant(find_target(text, span, word, nth), self.lang)
+        request = self._request(
+            n, pos, simpler, exclude, offensive, formal, spelling, min_score, explain
+        )
+        return self._results([target], request)[0]
 
     @one_blas_thread()
     def rank(
@@ -166,22 +150,25 @@ class Suggester:
 
         Each `word` is the candidate as you gave it; its `edit` has it in the form that fits.
         """
-        target = without_elided(find_target(text, span, word, nth), self.lang)
+        target = word_meant(find_target(text, span, word, nth), self.lang)
         check_choice("The part of speech", pos, PARTS_OF_SPEECH)
         given = checked_candidates(candidates)
         request = Request(len(given), pos, explain=explain)
         scored = self._method.rank(target, [candidate.strip() for candidate in given], request)
-        ranked = [self._suggestion(target, *pair) for pair in zip(scored, given, strict=True)]
-        ranked.sort(key=lambda suggestion: -suggestion.score)
-        return _result(target, ranked, None)
+        ranked = [
+            replace(suggestion(target, entry, self._language), word=candidate)
+            for entry, candidate in zip(scored, given, strict=True)
+        ]
+        ranked.sort(key=lambda entry: -entry.score)
+        return Result(target.text, target.start, target.end, target.word, ranked)
 
     def suggest_all(self, text: str, n: int = 10, **controls: Any) -> Iterator[Result]:
         """A result for each content word of a text, in order. The keywords are `suggest`'s."""
         check_text(text)
-        return (
-            self.suggest(text, n, span=span, **controls)
-            for span in self._language.content_words(text)
-        )
+        request = self._request(n, **controls)
+        targets = (Target(text, *span) for span in self._language.content_words(text))
+        batches = iter(lambda: list(islice(targets, _BATCH)), [])
+        return (result for batch in batches for result in self._results(batch, request))
 
     def augment(
         self,
@@ -240,7 +227,7 @@ class Suggester:
         check_range("The seed", seed, -math.inf, math.inf, whole=True)
         check_range("The minimum score", min_score, -math.inf, math.inf)
         terms = [*self._style.keep, *checked_words("protect", protect)]
-        recipe = augmenting.Recipe(n, rate, seed)
+        plan = augmenting.Plan(n, rate, seed)
 
         def suggest(target: Target) -> list[Suggestion]:
             found = self.suggest(
@@ -256,28 +243,46 @@ class Suggester:
             return augmenting.make_variants(
                 text,
                 protected,
-                recipe,
+                plan,
                 self._language,
                 lambda target: [found for found in suggest(target) if allowed(found.edit)],
             )
 
         return vary
 
-    def _suggestion(self, target: Target, scored: Scored, given: str | None = None) -> Suggestion:
-        place = Target(target.text, *(scored.span or target.span))
-        word, text = (
-            match_case(own, place.word) for own in (scored.word, scored.text or scored.word)
-        )
-        return Suggestion(
-            word=given or word,
-            lemma=scored.lemma or self._language.lemma(scored.word),
-            score=scored.score,
-            edit=scored.edit or self._language.edit(place, text, scored.tag),
-            explanation=scored.explanation,
-            informal=scored.informal,
-            caution=scored.caution,
-        )
+    def _request(
+        self,
+        n: int,
+        pos: str | None = None,
+        simpler: bool = False,
+        exclude: Iterable[str] = (),
+        offensive: bool = False,
+        formal: bool = False,
+        spelling: str | None = None,
+        min_score: float | None = None,
+        explain: bool = False,
+    ) -> Request:
+        check_range("n", n, 1, MAX_SUGGESTIONS, whole=True)
+        check_choice("The part of speech", pos, PARTS_OF_SPEECH)
+        floor = -math.inf if min_score is None else min_score
+        check_range("The minimum score", floor, -math.inf, math.inf)
+        check_choice("The spelling", spelling, SPELLINGS)
+        style = self._style
+        barred = style.avoid.union(map(lookup_form, checked_words("exclude", exclude)))
+        formal, spelling = formal or style.formal, spelling or style.spelling
+        return Request(n, pos, simpler, barred, offensive, explain, formal, spelling, floor)
 
-
-def _result(target: Target, suggestions: list[Suggestion], note: str | None) -> Result:
-    return Result(target.text, target.start, target.end, target.word, suggestions, note)
+    @one_blas_thread()
+    def _results(self, targets: Sequence[Target], request: Request) -> list[Result]:
+        kept = {
+            t: kept_spans(
+                t.text, self._style.keep, (max(t.start - _TERM_REACH, 0), t.end + _TERM_REACH)
+            )
+            for t in targets
+        }
+        free = [target for target in targets if not overlaps(target.span, kept[target])]
+        found = dict(zip(free, self._method.suggest(free, request), strict=True))
+        found = {
+            t: Found([], f'The house style keeps "{t.word}" as it is.') for t in targets
+        } | found
+        return [select(t, found[t], request, kept[t], self._language) for t in targets]

@@ -3,16 +3,20 @@
 import re
 import unicodedata
 
+from motjuste.text.blocks import WORD_BREAK
 from motjuste.text.sentences import SURROGATE, sentence_ends
 from motjuste.text.spans import Target
 
 REACH = 400
 _SHORT_SENTENCE = 60
+_WORD_BREAK = re.compile(WORD_BREAK)
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
 def clean(text: str) -> str:
-    """NFC with single spaces, so that how a text was typed does not change its vectors."""
-    return unicodedata.normalize("NFC", re.sub(r"\s+", " ", SURROGATE.sub("\ufffd", text)))
+    """NFC, whole words and single spaces, so that how a text was typed changes no vector."""
+    text = _WORD_BREAK.sub("", SURROGATE.sub("\ufffd", text)).translate(_LIGATURES)
+    return unicodedata.normalize("NFC", re.sub(r"\s+", " ", text))
 
 
 def lookup_form(word: str) -> str:

@@ -1,11 +1,12 @@
 """How good the ranker is on targets that it was not fitted on."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from motjuste.datasets.items import Item
 from motjuste.evaluation.benchmarks import Benchmark
 from motjuste.evaluation.metrics import TOP, Ranked
 from motjuste.evaluation.predictions import Predictions
@@ -13,54 +14,51 @@ from motjuste.evaluation.report import Plot
 from motjuste.evaluation.statistics import totals
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST
-from motjuste.substitute.fluent.situation import Situation
 from motjuste.training.examples import Example
-from motjuste.training.networks import Table
+from motjuste.training.listing import Listing
 
+_BENCHMARKS = {"swords": "swords", "ranked": "swords", "coinco": "coinco", "trial": "semeval07"}
 _BINS = 10
 
 
-@dataclass(frozen=True)
-class Listing:
-    """A table, and whose candidates its rows are."""
-
-    example: Example
-    situation: Situation
-    table: Table
-    entries: Array
-    doubts: Array  # what prose takes from each row's log-odds
-    words: list[str]  # empty until the candidates are inflected
-
-
-def measure(
-    examples: Sequence[Example], listings: Sequence[Listing], logits: Sequence[Array]
-) -> dict[str, Any]:
-    """Benchmark figures from held-out logits, and pairs of a score and its judged share."""
-    runs: dict[tuple[str, bool], dict[str, Ranked]] = {}
+def measure(rows: Sequence[tuple[Example, Listing, Array]]) -> dict[str, Any]:
+    """Each source's figures from held-out logits, and pairs of a score and its judged share."""
+    runs = defaultdict[str, dict[str, Ranked]](dict)
+    items = defaultdict[str, list[Item]](list)
+    tops = defaultdict[str, list[Array]](list)
     judged: list[tuple[float, float]] = []
-    for listing, values in zip(listings, logits, strict=True):
-        table, item = listing.table, listing.example.item
-        chances = 1 / (1 + np.exp(listing.doubts - values[:, SUGGEST if table.pooled else RANK]))
-        order = np.argsort(-chances)[: TOP if table.pooled else None].tolist()
-        words = listing.words if table.pooled else item.candidates
-        runs.setdefault((table.source, table.pooled), {})[item.id] = [
-            (words[i], chances[i]) for i in order
-        ]
-        if table.source == "swords" and table.pooled:
-            judged += [(chances[i], float(table.shares[i])) for i in order]
-    figures: dict[str, Any] = {}
-    for (source, pooled), lists in runs.items():
-        items = [example.item for example in examples if example.source == source]
-        benchmark = Benchmark("semeval07" if source == "trial" else source, "generate", items)
-        if pooled:
-            lists = {item.id: benchmark.as_answers(item, lists.get(item.id, [])) for item in items}
-        else:  # a target that is not ranked here counts in the order given
-            lists = {
-                item.id: lists.get(item.id, [(w, 0) for w in item.candidates]) for item in items
-            }
-        scored = benchmark.score(Predictions(benchmark.layout, lists))
-        figures[source if pooled else f"{source} rank"] = totals(scored)
-    return figures | {"judged": [pair for pair in judged if not np.isnan(pair[1])]}
+    for example, listing, logits in rows:
+        source, shares = listing.table.source, listing.table.shares
+        chances = 1 / (1 + np.exp(-logits[:, RANK if source == "ranked" else SUGGEST]))
+        order = np.argsort(-chances)[: None if source == "ranked" else TOP].tolist()
+        words = example.item.candidates if source == "ranked" else listing.words
+        runs[source][example.item.id] = [(words[i], chances[i]) for i in order]
+        items[source].append(example.item)
+        tops[source].append(shares[order])
+        if source == "swords":
+            judged += [(chances[i], float(shares[i])) for i in order if not np.isnan(shares[i])]
+    figures: dict[str, Any] = {"judged": judged}
+    for source, lists in runs.items():
+        if source not in _BENCHMARKS:
+            figures[source] = _precision(tops[source], whole_edits=source == "edits")
+            continue
+        benchmark = Benchmark(_BENCHMARKS[source], "generate", items[source])
+        if source != "ranked":
+            lists = {item.id: benchmark.as_answers(item, lists[item.id]) for item in items[source]}
+        figures[source] = totals(benchmark.score(Predictions(benchmark.layout, lists)))
+    return figures
+
+
+def _precision(tops: Sequence[Array], whole_edits: bool) -> dict[str, float]:
+    """The percentage of first, and first three, that are right. Only labelled edits can count."""
+    figures = {}
+    for name, count in (("p@1", 1), ("p@3", 3)):
+        shares = np.concatenate([top[:count] if len(top) else [np.nan] for top in tops])
+        right = shares[~np.isnan(shares)] == 1 if whole_edits else shares > 0
+        figures[name] = 100 * float(right.mean())
+        if whole_edits:
+            figures[f"labelled@{count}"] = 100 * len(right) / len(shares)
+    return figures
 
 
 def reliability(judged: Sequence[tuple[float, float]]) -> tuple[Plot, float]:

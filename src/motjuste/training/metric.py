@@ -36,28 +36,35 @@ def cross_fit_metric(lessons: Sequence[Lesson]) -> tuple[Metric, list[Metric]]:
 
 def _fit(lessons: Sequence[Lesson]) -> Metric:
     rng = np.random.default_rng(0)
-    groups = {source: [own for own in lessons if own.table.source == source] for source in _BATCH}
-    centre = np.mean([own.target for group in groups.values() for own in group], axis=0)
+    groups = {source: [x for x in lessons if x.table.source == source] for source in _BATCH}
+    centre = np.mean([lesson.target for group in groups.values() for lesson in group], axis=0)
     weights, bias = (torch.zeros(len(centre), requires_grad=True) for _ in range(2))
     optimiser = torch.optim.Adam([weights, bias], _RATE)
     for _ in range(_STEPS):
         batch = [
             groups[s][i]
             for s, size in _BATCH.items()
+            if groups[s]
             for i in rng.integers(len(groups[s]), size=size)
         ]
-        owners = torch.from_numpy(
-            np.repeat(np.arange(len(batch)), [len(own.known) for own in batch])
+        lessoners = torch.from_numpy(
+            np.repeat(np.arange(len(batch)), [len(lesson.known) for lesson in batch])
         )
         queries = (
-            torch.from_numpy(np.array([own.target for own in batch]) - centre) * weights * _SCALE
+            torch.from_numpy(np.array([lesson.target for lesson in batch]) - centre)
+            * weights
+            * _SCALE
             + bias
         )
-        candidates = torch.from_numpy(np.concatenate([own.candidates for own in batch])).float()
-        logits = torch.from_numpy(np.concatenate([own.known for own in batch]))
-        logits = logits + (candidates * queries[owners]).sum(dim=1)
-        shares = torch.from_numpy(np.concatenate([own.table.shares for own in batch])).nan_to_num(0)
-        loss = listwise_loss(logits, shares, owners) + _DECAY * (
+        candidates = torch.from_numpy(
+            np.concatenate([lesson.candidates for lesson in batch])
+        ).float()
+        logits = torch.from_numpy(np.concatenate([lesson.known for lesson in batch]))
+        logits = logits + (candidates * queries[lessoners]).sum(dim=1)
+        shares = torch.from_numpy(
+            np.concatenate([lesson.table.shares for lesson in batch])
+        ).nan_to_num(0)
+        loss = listwise_loss(logits, shares, lessoners) + _DECAY * (
             weights.square().sum() + bias.square().sum()
         )
         optimiser.zero_grad()

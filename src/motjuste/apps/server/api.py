@@ -15,7 +15,7 @@ from motjuste.apps.server import schema
 from motjuste.apps.server.desk import Desk, Tools
 from motjuste.apps.server.guards import Guards, json_response
 from motjuste.errors import MotjusteError
-from motjuste.languages.plain import load_language
+from motjuste.languages.loading import load_language
 from motjuste.substitute.answers import augment_record, rank_record, suggest_record
 from motjuste.substitute.repeats import repeated_words
 

@@ -20,10 +20,11 @@ from motjuste.maths.arrays import Array, direction
 from motjuste.storage.files import digest
 from motjuste.substitute.paper import (
     PaperSettings,
+    best_cluster,
     best_rows,
+    blended_query,
     contextual_embedding,
     layer_cosines,
-    nearest_sense,
 )
 from motjuste.text.edits import match_case
 from motjuste.text.windows import clean
@@ -83,8 +84,7 @@ class Bench:
         targets = [clean(item.target.word) for item in self.benchmark.items]
         for query, word in zip(queries, targets, strict=True):
             if (row := rows.get(word.lower())) is not None:
-                sense = nearest_sense(table[row], query)
-                query += (1 - settings.context_weight) * (sense - query)
+                query[:] = blended_query(query, table[row], settings.context_weight)
         rng, lists = np.random.default_rng(self._seed), []
         for first in range(0, len(queries), _TARGETS_AT_ONCE):
             products = (
@@ -93,7 +93,7 @@ class Bench:
             for word, own in zip(
                 targets[first:], products.reshape(-1, *vectors.shape[:2]), strict=False
             ):
-                scores = np.maximum.reduce(list(own.T))
+                scores = best_cluster(own)
                 if random_cluster:
                     scores = own[np.arange(len(own)), rng.integers(own.shape[1], size=len(own))]
                 best = best_rows(words, scores, word, settings.pool, settings.min_distance)

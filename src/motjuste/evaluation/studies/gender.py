@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from motjuste.encoders.protocol import Encoder
+from motjuste.encoders.reading import Reading
 from motjuste.errors import MotjusteError
 from motjuste.evaluation.benchmarks import Benchmark
 from motjuste.evaluation.metrics import TOP
@@ -12,14 +13,20 @@ from motjuste.evaluation.report import Cell, Section
 from motjuste.evaluation.statistics import totals
 from motjuste.index.format import Index
 from motjuste.jobs.progress import Progress
-from motjuste.languages.italian.company import Company
+from motjuste.languages.italian.language import Italian
 from motjuste.languages.italian.lexicon import Mark
-from motjuste.languages.italian.morphology import Italian
-from motjuste.substitute.inflecting import ARTICLES, InflectingMethod, Recipe
+from motjuste.languages.italian.neighbours import Neighbours
+from motjuste.languages.italian.site import ItalianSite
+from motjuste.maths.arrays import Array
+from motjuste.substitute.fluent.assembly import assemble
+from motjuste.substitute.fluent.pool import Pool
+from motjuste.substitute.fluent.unfitted import WeightedScorer, Weights
 from motjuste.substitute.method import Method
-from motjuste.substitute.paper import PaperMethod, PaperSettings
+from motjuste.substitute.paper import PaperMethod, PaperSettings, rerank_scores
 from motjuste.substitute.style import Style
 from motjuste.substitute.suggester import Suggester
+from motjuste.text.edits import match_case
+from motjuste.text.spans import Target
 
 _COLUMNS = {"un": "m", "una": "f", "la/le": "f", "il/i": "m"}
 _GENDERS = {Mark.MASCULINE: "m", Mark.FEMININE: "f"}
@@ -39,7 +46,7 @@ def study_gender(
         item.id: column
         for item in benchmark.items
         for column in _COLUMNS
-        if item.pos == "noun" and Company.of(item.target).previous in column.split("/")
+        if item.pos == "noun" and Neighbours.of(item.target).previous in column.split("/")
     }
     if not columns:
         raise MotjusteError("No target is a noun after un, una, la, le, il or i. Use other data.")
@@ -74,22 +81,42 @@ def study_gender(
     return [Section("articles", "Agreement with the article (Table 5)", method_text, header, rows)]
 
 
+class _ArticleAsItIs(WeightedScorer):
+    def cosines(self, pool: Pool) -> Array:
+        return _in_place(pool, pool.sight.reading)
+
+
+class _ArticleHidden(WeightedScorer):
+    def cosines(self, pool: Pool) -> Array:
+        site = pool.site
+        assert isinstance(site, ItalianSite)
+        text, start, end = site.target.text, site.target.start, site.target.end
+        first = min((word.start for word, _ in site.agreement.phrase.left), default=start)
+        bare = Target(text[:first] + text[start:], first, first + end - start)
+        return _in_place(pool, pool.sight.reader.look(bare).reading)
+
+
+def _in_place(pool: Pool, reading: Reading) -> Array:
+    words = [match_case(candidate.form, reading.window.word) for candidate in pool.candidates]
+    return rerank_scores(reading.vectors, reading.swap(words), pool.sight.reader.encoder.info.parts)
+
+
 def _methods(encoder: Encoder, index: Index, italian: Italian, rerank: str) -> dict[str, Method]:
-    paper, cosine_alone = PaperSettings(), Recipe(rerank_weight=1, per_zipf=0, per_doubt=0)
+    paper, fluent = PaperSettings(), assemble(encoder, index, italian, rerank)
+    cosine_alone = Weights(rerank_weight=1, stretch=1, per_zipf=0, per_doubt=0, look_alike=0)
+    scorers = {"plain": _ArticleAsItIs, "hidden": _ArticleHidden, "repaired": WeightedScorer}
     return {
         "paper": PaperMethod(encoder, index, rerank, paper),
         "paper, no reranking": PaperMethod(encoder, index, "none", paper),
         "paper, no reranking or heuristic": PaperMethod(
             encoder, index, "none", replace(paper, min_distance=0)
         ),
-        "fluent, no reranking": InflectingMethod(encoder, index, italian, "none"),
+        "fluent, no reranking": assemble(encoder, index, italian, "none"),
         **{
-            f"Eq. 4 alone, article {article}": InflectingMethod(
-                encoder, index, italian, rerank, replace(cosine_alone, article=article)
-            )
-            for article in ARTICLES
+            f"Eq. 4 alone, article {name}": replace(fluent, scorer=kind(cosine_alone, rerank=True))
+            for name, kind in scorers.items()
         },
-        "fluent": InflectingMethod(encoder, index, italian, rerank),
+        "fluent": fluent,
     }
 
 

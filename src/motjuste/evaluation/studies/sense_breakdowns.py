@@ -8,7 +8,7 @@ import numpy as np
 from motjuste.encoders.prompting import PROMPTS
 from motjuste.evaluation.report import Cell, Plot, Section
 from motjuste.evaluation.studies.observing import Observed, Tagged
-from motjuste.languages.tags import PARTS_OF_SPEECH
+from motjuste.languages.protocol import PARTS_OF_SPEECH
 from motjuste.maths.arrays import Array
 from motjuste.senses.variance import (
     Pairs,

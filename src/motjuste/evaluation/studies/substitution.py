@@ -10,7 +10,7 @@ from wordfreq import top_n_list
 from motjuste.evaluation.metrics import TOP, swords_predictions
 from motjuste.evaluation.report import Cell, Plot, Section
 from motjuste.evaluation.studies.bench import Bench, Run
-from motjuste.languages.english.grammar import English
+from motjuste.languages.english.language import English
 from motjuste.maths.arrays import Array
 from motjuste.substitute.paper import PaperSettings
 
@@ -81,7 +81,7 @@ def _conceivable(bench: Bench) -> dict[str, list[str]]:
 
 
 def _articles(bench: Bench, runs: Mapping[str, Run]) -> Section:
-    vowel = English().starts_with_vowel
+    vowel = English().dictionary.starts_with_vowel
     after: dict[str, list[str]] = {"a": [], "an": []}
     for item in bench.benchmark.items:
         match = re.search(r"\b(an?)\s+\Z", item.target.text[: item.target.start].lower())

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from motjuste.languages.tags import Tag
+from motjuste.languages.english.tags import Tag
+from motjuste.text.blocks import block_around
 from motjuste.text.spans import Span, Target
 
 _REACH = 60
@@ -17,7 +18,7 @@ _FINITE = (Tag.VERB, Tag.THIRD_PERSON, Tag.PAST)
 
 def article_before(target: Target, tag: Tag | None, is_noun: Callable[[str], bool]) -> Span | None:
     """Where the target's "a" or "an" is, if it has one. The "A" of "Plan A" is no article."""
-    match = _ARTICLE.search(target.text, max(target.start - _REACH, 0), target.start)
+    match = _ARTICLE.search(target.text, block_around(target, _REACH)[0], target.start)
     if match is None or (tag in _FINITE and match[1].lower() == "a"):
         return None
     if match[1] == "A":

@@ -8,8 +8,8 @@ from enum import IntEnum
 import numpy as np
 
 from motjuste.languages.english import closed
-from motjuste.languages.lexicon import Lexicon
-from motjuste.languages.tags import Tag
+from motjuste.languages.english.lexicon import Lexicon
+from motjuste.languages.english.tags import Tag
 from motjuste.maths.arrays import Array
 
 LOOK_AHEAD = 5

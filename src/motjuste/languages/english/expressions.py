@@ -2,19 +2,33 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from motjuste.languages.english import closed
+from motjuste.languages.english.lexicon import Lexicon
 from motjuste.languages.english.neighbours import Neighbours
-from motjuste.languages.language import Expression
-from motjuste.languages.lexicon import Lexicon
-from motjuste.languages.tags import Tag
-from motjuste.languages.usage import Usage
+from motjuste.languages.english.tags import Tag
+from motjuste.languages.english.usage import Usage
 from motjuste.text.spans import Target
 from motjuste.text.windows import lookup_form
 
 _MOST_WORDS = 4
 _LEAST_FIXED = 0.3
 _CERTAIN = 0.95
+
+
+@dataclass(frozen=True)
+class Expression:
+    """A fixed expression around a target.
+
+    `fixedness` is the share of such uses that mean the whole. `phrase` is how the lexicon spells
+    it, and `inside` a pronoun that stands within it, as in "turned it down".
+    """
+
+    target: Target
+    phrase: str
+    fixedness: float
+    inside: str = ""
 
 
 def find_expression(lexicon: Lexicon, usage: Usage, target: Target, tag: Tag) -> Expression | None:

@@ -15,10 +15,10 @@ from motjuste.languages.english.complements import (
     frames_of,
     kind_of,
 )
+from motjuste.languages.english.lexicon import Lexicon, Mark
 from motjuste.languages.english.neighbours import Neighbours
-from motjuste.languages.lexicon import Lexicon, Mark
-from motjuste.languages.tags import Tag
-from motjuste.languages.usage import Usage
+from motjuste.languages.english.tags import Tag
+from motjuste.languages.english.usage import Usage
 from motjuste.maths.arrays import Array
 
 KEEP, DIRECT = -1, -2  # repairs, beside a place in PREPOSITIONS

@@ -1,24 +1,16 @@
 """The words beside a target, and what they say of its form."""
 
 import re
-from dataclasses import dataclass
 
 from motjuste.languages.english import closed
-from motjuste.languages.tags import Tag
+from motjuste.languages.english.tags import Tag
+from motjuste.languages.words import Token
+from motjuste.text.blocks import block_around
 from motjuste.text.spans import Target
 
 _REACH = 150
 # Quotes, brackets and emphasis marks do not part a word from its neighbours.
 _TOKEN = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*|[.,;:!?…—–]|--")
-
-
-@dataclass(frozen=True)
-class Token:
-    """A word in lower case with a straight apostrophe, or a stop."""
-
-    word: str
-    start: int
-    end: int
 
 
 _NONE = Token("", 0, 0)
@@ -29,8 +21,9 @@ class Neighbours:
 
     def __init__(self, target: Target) -> None:
         text, start, end = target.text, target.start, target.end
-        self.before = _tokens(text, max(start - _REACH, 0), start)[::-1] + [_NONE] * 3
-        self.after = _tokens(text, end, end + _REACH) + [_NONE] * 3
+        first, last = block_around(target, _REACH)
+        self.before = _tokens(text, first, start)[::-1] + [_NONE] * 3
+        self.after = _tokens(text, end, last) + [_NONE] * 3
         self.previous, self.next = self.before[0].word, self.after[0].word
         lead = text[max(start - _REACH, 0) : start]
         self._after_a_break = bool(re.search(r'(\n\W*|["“‘(])\Z', lead))

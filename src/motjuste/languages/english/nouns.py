@@ -3,8 +3,8 @@
 import numpy as np
 
 from motjuste.languages.english import closed
+from motjuste.languages.english.lexicon import Lexicon, Mark
 from motjuste.languages.english.neighbours import Neighbours
-from motjuste.languages.lexicon import Lexicon, Mark
 from motjuste.maths.arrays import Array
 
 _COUNTING = frozenset({"a", "an", "another", "each", "every", "one"})

@@ -2,24 +2,36 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from motjuste.languages.english import closed
+from motjuste.languages.english.lexicon import Lexicon
 from motjuste.languages.english.neighbours import Neighbours
-from motjuste.languages.language import Oddity
-from motjuste.languages.lexicon import Lexicon
 from motjuste.text.spans import Target
 from motjuste.text.windows import lookup_form
 
 _CONTRACTION = re.compile(r"(?<![^\W_])([A-Za-z]+?)(n['’]t|['’](?:s|re|ve|ll|d|m))(?![^\W_])", re.I)
+_PREFIXED = re.compile(r"(?:re|un|de|pre|non|sub|over|under|mis|anti|co)([a-z]{5,})")
 _WHOLE = {"can't": "cannot", "won't": "will not", "shan't": "shall not", "let's": "let us"}
 _ENDINGS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 
 
+@dataclass(frozen=True)
+class Oddity:
+    """A target that is not simply a word: what to replace, what to say, and its spelling."""
+
+    target: Target
+    note: str | None = None
+    spelled: str | None = None
+
+
 def contraction(lexicon: Lexicon, target: Target) -> Oddity | None:
     """A contraction is one target, whichever part is marked. Of a possessive, the noun is."""
+    if re.fullmatch(r"[^'’‘]+[sS]['’]", target.word):
+        return Oddity(Target(target.text, target.start, target.end - 1))
     around = _CONTRACTION.finditer(target.text, max(target.start - 30, 0), target.end + 30)
     match = next((m for m in around if m.start() <= target.start and target.end <= m.end()), None)
     if match is None:
@@ -47,6 +59,8 @@ def misspelling(lexicon: Lexicon, common: Sequence[str], target: Target) -> Oddi
     named = target.word[0].isupper() and not Neighbours(target).starts_sentence()
     if named or len(word) < 3 or not word.isalpha() or lexicon.number(word) >= 0:
         return None
+    if (derived := _PREFIXED.fullmatch(word)) and derived[1] in common:
+        return None
     reach = 1 if len(word) < 8 else 2
     near = process.extract(word, common, scorer=OSA.distance, score_cutoff=reach, limit=None)
     # People seldom get the first letter wrong, and a capital may start a name.
@@ -58,4 +72,4 @@ def misspelling(lexicon: Lexicon, common: Sequence[str], target: Target) -> Oddi
     best, *_ = min(
         near, key=lambda hit: (hit[1], -int(lexicon.string_zipf[lexicon.number(hit[0])]))
     )
-    return Oddity(target, f'Did you mean "{best}"?', best, misspelt=True)
+    return Oddity(target, f'Did you mean "{best}"?', best)

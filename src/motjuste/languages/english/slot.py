@@ -1,6 +1,7 @@
 """What can go in a target's place in English, in what form, and with what misgivings."""
 
 from collections.abc import Container
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,18 +9,27 @@ import numpy as np
 from motjuste.languages.english import closed
 from motjuste.languages.english.complements import PREPOSITIONS
 from motjuste.languages.english.government import DIRECT, KEEP, Government
-from motjuste.languages.english.neighbours import Neighbours, Token
+from motjuste.languages.english.lexicon import Lexicon, Mark
+from motjuste.languages.english.neighbours import Neighbours
 from motjuste.languages.english.nouns import NounPlace
-from motjuste.languages.language import Fitted
-from motjuste.languages.lexicon import Lexicon, Mark
-from motjuste.languages.tags import Tag
-from motjuste.languages.usage import Usage
+from motjuste.languages.english.tags import Tag
+from motjuste.languages.english.usage import Usage
+from motjuste.languages.words import Token
 from motjuste.maths.arrays import Array
-from motjuste.text.spans import Target
+from motjuste.text.spans import Span, Target
 
 _DEGREE_WORDS = {1: "more", 2: "most"}
 _NEARBY, _INFORMAL, _UNSEEN_PAIR = 1.5, 0.8, 0.45  # in log-odds
 _GRADABLE = 30  # of a thousand uses: "recent" has 170, "rapid" 40, and "previous" 2
+
+
+@dataclass(frozen=True)
+class Inflected:
+    """A word in its form. `text` goes in place of `span`: the word, and whatever had to move."""
+
+    word: str
+    span: Span
+    text: str
 
 
 def is_a_degree(lexicon: Lexicon, word: str) -> bool:
@@ -34,8 +44,8 @@ def is_a_degree(lexicon: Lexicon, word: str) -> bool:
     return any(word.startswith(base[:-1]) or base in ("good", "bad") for base in bases)
 
 
-class EnglishSlot:
-    """A `Slot`."""
+class Slot:
+    """A target's place in its sentence, read in one form."""
 
     def __init__(
         self,
@@ -55,7 +65,7 @@ class EnglishSlot:
         self._repairs: dict[int, int] = {}
 
     def admits(self, entries: Array) -> Array:
-        """See `Slot`."""
+        """Which entries have a form that can go there."""
         lexicon, tag, near = self._lexicon, self._tag, self._near
         phrase = lexicon.has(entries, Mark.PHRASE)
         fits: Array = lexicon.forms[entries, tag.slot] >= 0
@@ -80,7 +90,7 @@ class EnglishSlot:
         return fits & verdicts.allowed
 
     def doubts(self, entries: Array) -> dict[str, Array]:
-        """See `Slot`."""
+        """By reason, how much to take from each entry's log-odds."""
         lexicon, usage = self._lexicon, self._usage
         nearby = [
             entry for token in self._near.around() for entry, _ in lexicon.readings(token.word)
@@ -93,8 +103,8 @@ class EnglishSlot:
             "informal": _INFORMAL * usage.informal[entries] * (not self._is_chatty()),
         }
 
-    def fit(self, entry: int) -> Fitted:
-        """See `Slot`."""
+    def fit(self, entry: int) -> Inflected:
+        """An admitted entry as it goes there."""
         lexicon, (start, end) = self._lexicon, self._target.span
         forms, slot = lexicon.forms[entry], self._tag.slot
         if self._noun:
@@ -106,14 +116,10 @@ class EnglishSlot:
         if self._graded and forms[slot] < 0:
             word = f"{_DEGREE_WORDS[slot]} {word}"
         text, end = self._with_complement(entry, word, end)
-        return Fitted(word, (start, end), text)
+        return Inflected(word, (start, end), text)
 
-    def gist(self, text: str) -> str:
-        """See `Slot`."""
-        return text.replace(" upon", " on").replace(" towards", " toward")
-
-    def fit_any(self, words: str) -> Fitted:
-        """See `Slot`."""
+    def fit_any(self, words: str) -> Inflected:
+        """A user's own word or phrase, inflected as far as the lexicon knows how."""
         whole = self._entry_of(words)
         if whole is not None:
             return self.fit(whole)
@@ -122,7 +128,7 @@ class EnglishSlot:
         entry = None if self._graded else self._entry_of(parts[head])
         if entry is not None:
             parts[head] = self.fit(entry).word
-        return Fitted(" ".join(parts), self._target.span, " ".join(parts))
+        return Inflected(" ".join(parts), self._target.span, " ".join(parts))
 
     def _with_complement(self, entry: int, word: str, end: int) -> tuple[str, int]:
         """The text to put in, and where the stretch that it replaces ends."""

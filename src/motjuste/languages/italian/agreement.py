@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.cells import Cell
-from motjuste.languages.italian.company import Company, Word
 from motjuste.languages.italian.lexicon import ItalianLexicon, Reading
+from motjuste.languages.italian.neighbours import Neighbours
+from motjuste.languages.words import Token
 from motjuste.text.edits import Edit, match_case
 from motjuste.text.spans import Span, Target
 
@@ -22,9 +23,9 @@ class Phrase:
     A determiner has no reading. `unsure` is a word further off that may agree with it too.
     """
 
-    left: list[tuple[Word, Reading | None]] = field(default_factory=list)
-    right: list[tuple[Word, Reading]] = field(default_factory=list)
-    unsure: Word | None = None
+    left: list[tuple[Token, Reading | None]] = field(default_factory=list)
+    right: list[tuple[Token, Reading]] = field(default_factory=list)
+    unsure: Token | None = None
 
 
 class Agreement:
@@ -32,7 +33,7 @@ class Agreement:
 
     def __init__(self, lexicon: ItalianLexicon, target: Target, cell: Cell) -> None:
         self._lexicon, self._target, self._cell = lexicon, target, cell
-        self._company, self._word = Company.of(target), Word(*target.span, target.word.lower())
+        self._company, self._word = Neighbours.of(target), Token(target.word.lower(), *target.span)
         self.phrase = Phrase()
         if cell.pos == "noun":
             self._gather_left()
@@ -46,10 +47,10 @@ class Agreement:
         changes, following = {self._word: word}, word
         agreement, paradigms = gender + self._cell.number, self._lexicon.paradigms
         for old, reading in self.phrase.left:
-            if old.text in _UNCHANGED or old.text.isdecimal():
-                new = determiners.unelided(old.text, following)
+            if old.word in _UNCHANGED or old.word.isdecimal():
+                new = determiners.unelided(old.word, following)
             elif reading is None:
-                new = determiners.agreeing(old.text, agreement, following)
+                new = determiners.agreeing(old.word, agreement, following)
             else:
                 form = self._in_gender(old, reading, gender)
                 new = determiners.before_noun(
@@ -57,17 +58,17 @@ class Agreement:
                 )
             changes[old] = following = new
         for old in self._company.before[len(self.phrase.left) :][:1]:
-            changes[old] = determiners.unelided(old.text, following)
+            changes[old] = determiners.unelided(old.word, following)
         changes |= {old: self._in_gender(old, own, gender) for old, own in self.phrase.right}
-        return self._edit({old: new for old, new in changes.items() if new != old.text}, word)
+        return self._edit({old: new for old, new in changes.items() if new != old.word}, word)
 
-    def _in_gender(self, word: Word, reading: Reading, gender: str) -> str:
+    def _in_gender(self, word: Token, reading: Reading, gender: str) -> str:
         if gender == self._cell.gender:
-            return word.text
+            return word.word
         cell = reading.cell._replace(gender=gender)
-        return self._lexicon.paradigms.form(reading.entry, cell, reading.enclitic) or word.text
+        return self._lexicon.paradigms.form(reading.entry, cell, reading.enclitic) or word.word
 
-    def _edit(self, changes: dict[Word, str], word: str) -> tuple[Edit, Span]:
+    def _edit(self, changes: dict[Token, str], word: str) -> tuple[Edit, Span]:
         text = self._target.text
         nearby = text[max(self._target.start - 500, 0) : self._target.end + 500]
         apostrophe = "’" if "’" in nearby else "'"
@@ -82,7 +83,7 @@ class Agreement:
                 span = (olds[0].start + len(typed), olds[0].start + len(typed + new))
             elif new.endswith(apostrophe):
                 gap = gap.lstrip(_SPACES)
-            elif old.text.endswith("'") and not gap.startswith((*_SPACES, "\r", "\n")):
+            elif old.word.endswith("'") and not gap.startswith((*_SPACES, "\r", "\n")):
                 gap = f" {gap}"
             typed += new + gap
         return Edit(olds[0].start, olds[-1].end, typed), span
@@ -90,9 +91,9 @@ class Agreement:
     def _reading(self, steps: int) -> Reading | None:
         """The likeliest reading of the word so many steps to the right, or to the left."""
         word = self._company.after[steps - 1] if steps > 0 else self._company.before[-steps - 1]
-        if word.text in closed.FUNCTION_WORDS or word.text in closed.ESSERE:
+        if word.word in closed.FUNCTION_WORDS or word.word in closed.ESSERE:
             return None
-        return self._lexicon.likeliest(word.text, self._company.moved(steps, self._word).classes)
+        return self._lexicon.likeliest(word.word, self._company.moved(steps, self._word).classes)
 
     def _modifier(self, steps: int, sure: bool = False) -> Reading | None:
         """That word as an adjective or participle that agrees with the target.
@@ -105,7 +106,7 @@ class Agreement:
         word = self._company.after[steps - 1] if steps > 0 else self._company.before[-steps - 1]
         fitting = [
             own
-            for own in self._lexicon.paradigms.readings(word.text)
+            for own in self._lexicon.paradigms.readings(word.word)
             if _agrees_at_all(own.cell) and own.cell.agreement == self._cell.agreement
         ]
         weight = self._lexicon.weight
@@ -115,14 +116,14 @@ class Agreement:
     def _gather_left(self) -> None:
         opened = False
         for place, word in enumerate(self._company.before[:_MOST_MODIFIERS], 1):
-            determines = self._cell.agreement in determiners.agreements(word.text)
-            if opened and not (determines and word.text.startswith(("tutt", "entramb"))):
+            determines = self._cell.agreement in determiners.agreements(word.word)
+            if opened and not (determines and word.word.startswith(("tutt", "entramb"))):
                 break
-            if determines or word.text in _UNCHANGED or word.text.isdecimal():
+            if determines or word.word in _UNCHANGED or word.word.isdecimal():
                 self.phrase.left.append((word, None))
-                opened = word.text in determiners.OPENING
+                opened = word.word in determiners.OPENING
                 continue
-            further = [own.text for own in self._company.before[place : place + 1]]
+            further = [own.word for own in self._company.before[place : place + 1]]
             reading = self._modifier(-place, sure=bool(determiners.DETERMINERS & set(further)))
             if reading is None or (reading.cell.pos == "verb" and not further):
                 break
@@ -132,17 +133,17 @@ class Agreement:
 
     def _gather_right(self) -> None:
         """Adjectives after the noun, and if the noun is a subject, those after its verb."""
-        opening = [word.text for word, _ in self.phrase.left]
-        opening += [word.text for word in self._company.before[len(opening) :][:1]]
+        opening = [word.word for word, _ in self.phrase.left]
+        opening += [word.word for word in self._company.before[len(opening) :][:1]]
         subject = not any(w in determiners.JOINED or w in closed.PREPOSITIONS for w in opening)
         for place, word in enumerate(self._company.after, 1):
-            previous = self._company.after[place - 2].text if place > 1 else ""
-            if word.text in closed.LINKING or word.text in closed.REFLEXIVE or word.text == "che":
-                if not subject and "che" not in (word.text, previous):
+            previous = self._company.after[place - 2].word if place > 1 else ""
+            if word.word in closed.LINKING or word.word in closed.REFLEXIVE or word.word == "che":
+                if not subject and "che" not in (word.word, previous):
                     break
-            elif word.text in closed.LIGHT_ADVERBS or word.text.endswith("mente"):
+            elif word.word in closed.LIGHT_ADVERBS or word.word.endswith("mente"):
                 continue
-            elif word.text in _JOINING and self.phrase.right:
+            elif word.word in _JOINING and self.phrase.right:
                 subject = False
             elif previous != "che" and (reading := self._modifier(place, previous not in _JOINING)):
                 self.phrase.right.append((word, reading))
@@ -163,21 +164,21 @@ class Agreement:
                     break
                 if self._points_back(word, near, direction) or (
                     (own := self._modifier(steps))
-                    and self._in_gender(word, own, "m" if agreement[0] == "f" else "f") != word.text
+                    and self._in_gender(word, own, "m" if agreement[0] == "f" else "f") != word.word
                     and near.classes[0] not in ("avere", "article")
                     and (direction > 0 or "essere" in near.classes[0])
                 ):
                     self.phrase.unsure = self.phrase.unsure or word
                     break
 
-    def _points_back(self, word: Word, near: Company, direction: int) -> bool:
+    def _points_back(self, word: Token, near: Neighbours, direction: int) -> bool:
         if direction < 0:
-            return word.text in ("uno", "una") and near.next in determiners.JOINED
+            return word.word in ("uno", "una") and near.next in determiners.JOINED
         if near.next in ("quale", "quali"):
-            return self._cell.agreement in determiners.agreements(word.text)
+            return self._cell.agreement in determiners.agreements(word.word)
         following = self._lexicon.likeliest(near.next)
-        pronoun = word.text in closed.PRONOUNS[self._cell.agreement]
-        article = word.text in determiners.OPENING and not (following and following.cell.person)
+        pronoun = word.word in closed.PRONOUNS[self._cell.agreement]
+        article = word.word in determiners.OPENING and not (following and following.cell.person)
         return pronoun and not article
 
 

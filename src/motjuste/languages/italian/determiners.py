@@ -3,48 +3,24 @@
 import re
 import unicodedata
 
-# Masculine singular before a consonant, an impure s, and a vowel; its plural before a consonant
-# and before the others; feminine singular before a consonant and a vowel; its plural.
-_DEFINITE = "il lo l' i gli la l' le"
-_JOINED = [
-    f"{p}l {p}llo {p}ll' {p}i {p}gli {p}lla {p}ll' {p}lle" for p in ("de", "a", "da", "ne", "su")
-] + ["col con_lo con_l' coi con_gli con_la con_l' con_le"]
-_OPENING = [
-    *(_DEFINITE, *_JOINED, "un uno un - - una un' -"),
-    "quel quello quell' quei quegli quella quell' quelle",
-    "nessun nessuno nessun - - nessuna nessuna -",
-    "ciascun ciascuno ciascun - - ciascuna ciascuna -",
-    "alcun alcuno alcun alcuni alcuni alcuna alcuna alcune",
-]
-_ADJECTIVES = {
-    "bello": "bel bello bell' bei begli bella bella belle",
-    "buono": "buon buono buon buoni buoni buona buona buone",
-}
-_REGULAR = [
-    *(f"{stem}o {stem}i {stem}a {stem}e" for stem in "quest nostr vostr altr stess tutt".split()),
-    *(f"{stem}o {stem}i {stem}a {stem}e" for stem in "molt tant quant tropp mezz medesim".split()),
-    *("mio miei mia mie", "tuo tuoi tua tue", "suo suoi sua sue", "poco pochi poca poche"),
-    *("proprio propri propria proprie", "parecchio parecchi parecchia parecchie"),
-    "entrambo entrambi entramba entrambe",
-]
+from motjuste.languages.lists import read_rows
+
+_LISTED = read_rows(__file__, "paradigms")
+_JOINED, _REGULAR = _LISTED["joined"], _LISTED["regular"]
+_OPENING = [_LISTED["opening"][0], *_JOINED, *_LISTED["opening"][1:]]
+_ADJECTIVES = {row[1]: row for row in _LISTED["adjectives"]}
 _AGREEMENTS = ("ms", "ms", "ms", "mp", "mp", "fs", "fs", "fp")
 _CONSONANT, _IMPURE, _VOWEL = range(3)
 _COLUMNS = {"ms": (0, 1, 2), "mp": (3, 4, 4), "fs": (5, 5, 6), "fp": (7, 7, 7)}
-# Optional elisions, each with the word in full.
-_ELIDED = {"quest'": "questo", "tutt'": "tutto", "mezz'": "mezzo", "buon'": "buona"}
-_ELIDED |= {"nessun'": "nessuna", "ciascun'": "ciascuna", "alcun'": "alcuna"}
-_BEFORE_A_CONSONANT = {"ed": "e", "ad": "a", "od": "o", "d'": "di", "s'": "si", "m'": "mi"}
-_BEFORE_A_CONSONANT |= {"t'": "ti", "c'": "ci", "v'": "vi", "n'": "ne", "l'": "lo"}
-_BEFORE_A_CONSONANT |= {"senz'": "senza", "anch'": "anche", "grand'": "grande", "com'": "come"}
+_ELIDED = {row[0]: row[1] for row in _LISTED["elided"]}
+_BEFORE_A_CONSONANT = {row[0]: row[1] for row in _LISTED["before_a_consonant"]}
 
 Row = tuple[str, ...]
 
 
-def _row(forms: str) -> Row:
-    own = [form.replace("_", " ") for form in forms.split()]
-    return tuple(
-        own if len(own) == len(_AGREEMENTS) else (own[i] for i in (0, 0, 0, 1, 1, 2, 2, 3))
-    )
+def _row(forms: list[str]) -> Row:
+    whole = len(forms) == len(_AGREEMENTS)
+    return tuple(forms if whole else (forms[i] for i in (0, 0, 0, 1, 1, 2, 2, 3)))
 
 
 _ROWS = {

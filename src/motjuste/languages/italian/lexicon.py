@@ -10,16 +10,14 @@ from typing import NamedTuple
 
 from motjuste.languages.italian.cells import CELL_NUMBERS, CELLS, Cell
 from motjuste.languages.italian.closed import ENCLITICS
-from motjuste.languages.italian.company import AFTER, BEFORE
+from motjuste.languages.italian.neighbours import AFTER, BEFORE
+from motjuste.languages.lists import read_rows
 from motjuste.maths.arrays import Array
 from motjuste.storage import container
 
 _KIND, _VERSION = "paradigm", 1
 _LONGEST_ENCLITIC = max(map(len, ENCLITICS))
-# Verbs drop their last vowel before another word, as in "poter fare", and so do a few others.
-_CUT = {"gran": "grande", "maggior": "maggiore", "miglior": "migliore", "minor": "minore"}
-_CUT |= {"peggior": "peggiore", "bel": "bello", "begli": "belli", "bei": "belli", "buon": "buono"}
-_CUT |= {"signor": "signore", "dottor": "dottore", "ben": "bene", "mal": "male", "bell": "bello"}
+_CUT = {row[0]: row[1] for row in read_rows(__file__, "paradigms")["cut"]}
 
 
 class Mark(IntFlag):

@@ -5,9 +5,9 @@ from collections import defaultdict
 
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.cells import CELLS, Cell, declined
-from motjuste.languages.italian.company import Company
 from motjuste.languages.italian.lexicon import ItalianLexicon, Reading
-from motjuste.languages.language import Evidence
+from motjuste.languages.italian.neighbours import Neighbours
+from motjuste.languages.protocol import Traits
 
 UNKNOWN = -1
 _COUNTS_WEIGHT = 0.6  # the probe has seen the same company, and has a prior of its own
@@ -22,7 +22,7 @@ _GUESSES = [
 
 
 def chances(
-    lexicon: ItalianLexicon, word: str, company: Company, evidence: Evidence, pos: str | None
+    lexicon: ItalianLexicon, word: str, company: Neighbours, evidence: Traits, pos: str | None
 ) -> dict[Reading, float]:
     """The probability of each reading, likeliest first. An unknown word has `UNKNOWN` entries."""
     readings = [own for own in lexicon.paradigms.readings(word) if pos in (None, own.cell.pos)]
@@ -66,7 +66,7 @@ def _looks_like(word: str, cell: Cell) -> float:
     return 1 if usual in (None, cell.agreement) else 0.1
 
 
-def _called_for(company: Company) -> set[str]:
+def _called_for(company: Neighbours) -> set[str]:
     """The genders and numbers that the word before allows, if it says anything."""
     word = company.previous
     if word in closed.NUMBERS or (word.isdecimal() and word != "1" and len(word) != _YEAR):
@@ -74,7 +74,7 @@ def _called_for(company: Company) -> set[str]:
     return determiners.agreements(word)
 
 
-def _clash(cell: Cell, company: Company, head: tuple[set[str], float]) -> float:
+def _clash(cell: Cell, company: Neighbours, head: tuple[set[str], float]) -> float:
     """What the words around take from a reading that does not agree with them."""
     own = _called_for(company)
     if cell.pos == "noun" or (
@@ -85,18 +85,18 @@ def _clash(cell: Cell, company: Company, head: tuple[set[str], float]) -> float:
     return weight * (cell.pos == "adj" and cell.agreement not in agreements)
 
 
-def _head(lexicon: ItalianLexicon, company: Company) -> tuple[set[str], float]:
+def _head(lexicon: ItalianLexicon, company: Neighbours) -> tuple[set[str], float]:
     """The gender and number of the nearest noun to the left, and how much to trust them."""
     passed = closed.LIGHT_ADVERBS | closed.LINKING | {"e", "ed", "ma"}
     weight = _DISAGREEING
     for place, word in enumerate(company.before):
-        reading = lexicon.likeliest(word.text)
-        if word.text in passed or (reading and reading.cell.pos == "adv"):
+        reading = lexicon.likeliest(word.word)
+        if word.word in passed or (reading and reading.cell.pos == "adv"):
             continue
-        before = [determiners.agreements(own.text) for own in company.before[place + 1 :][:1]]
-        if not reading or reading.cell.pos == "verb" or word.text in closed.FUNCTION_WORDS:
+        before = [determiners.agreements(own.word) for own in company.before[place + 1 :][:1]]
+        if not reading or reading.cell.pos == "verb" or word.word in closed.FUNCTION_WORDS:
             break
-        cells = [own.cell for own in lexicon.paradigms.readings(word.text)]
+        cells = [own.cell for own in lexicon.paradigms.readings(word.word)]
         own = {cell.agreement for cell in cells if cell.pos == reading.cell.pos}
         own = (own & before[0] if before else own) or own
         if len(own) == 1:

@@ -1,1 +1,1 @@
-"""`fluent`: substitutes by lemma, in the right form, ordered by a learned ranker."""
+"""`fluent`: analyse, propose, realise, score. docs/architecture.md follows the steps."""

@@ -1,33 +1,84 @@
 """What people accepted for each lemma in the ranker's training data."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
 from motjuste.maths.ragged import Ragged
+
+SOURCES = ("SWORDS", "CoInCo")
+Lesson = tuple[str, str, str, Mapping[str, float]]
+"""A source, a target's lemma and part of speech, and the share who accepted each substitute."""
 
 
 @dataclass(frozen=True)
 class Memory:
-    """Sums over the training targets. Each last axis is (SWORDS, CoInCo)."""
+    """Sums over the training targets. Each last axis is `SOURCES`."""
 
-    substitutes: Ragged  # a target's entry: the entries accepted for it
-    support: Array  # beside `substitutes.items`: the summed share of people who accepted it
-    targets: Array  # (entries, 2) how often each was the target
-    accepted: Array  # (entries, 2) its summed share as anything's substitute
+    keys: list[str]  # a part of speech, a space, and a lemma
+    accepted_for: Ragged  # a target's key: the keys accepted for it
+    support: Array  # beside `accepted_for.items`: the summed share of people who accepted it
+    targets: Array  # (keys + 1, 2) how often each was the target; the last is for unknown keys
+    accepted: Array  # (keys + 1, 2) its summed share as anything's substitute
 
-    def forward(self, target: int, entries: Array) -> Array:
-        """The mean support for each of `entries` as a substitute of `target`: (entries, 2)."""
-        _, places = self.substitutes.places(np.array([target]))
-        matches = entries[:, None] == self.substitutes.items[places]
-        support = matches @ self.support[places].astype(np.float32)
-        result: Array = support / (self.targets[target] + 0.5)
-        return result
+    @classmethod
+    def of(cls, lessons: Iterable[Lesson]) -> "Memory":
+        """Sum up some targets."""
+        uses = defaultdict[str, Array](lambda: np.zeros(len(SOURCES), np.float32))
+        pairs = defaultdict[tuple[str, str], Array](uses.default_factory)
+        for source, lemma, pos, shares in lessons:
+            uses[f"{pos} {lemma}"][SOURCES.index(source)] += 1
+            for substitute in filter(shares.get, shares):
+                pair = f"{pos} {lemma}", f"{pos} {substitute}"
+                pairs[pair][SOURCES.index(source)] += shares[substitute]
+        keys = sorted({*uses, *(substitute for _, substitute in pairs)})
+        numbers = {key: number for number, key in enumerate(keys)}
+        rows = np.array([[numbers[key] for key in pair] for pair in sorted(pairs)], np.int32)
+        firsts, seconds = rows.reshape(-1, 2).T
+        support = np.array([pairs[pair] for pair in sorted(pairs)]).reshape(-1, len(SOURCES))
+        accepted = np.zeros((len(keys) + 1, len(SOURCES)), np.float32)
+        np.add.at(accepted, seconds, support)
+        ragged = Ragged(np.searchsorted(firsts, np.arange(len(keys) + 2)), seconds)
+        return cls(keys, ragged, support, np.array([uses[key] for key in (*keys, "")]), accepted)
 
-    def backward(self, entries: Array, weights: Array) -> Array:
-        """For each of `entries` as a target, its substitutes' support times their `weights`."""
-        owners, places = self.substitutes.places(entries)
-        support = self.support[places].sum(axis=1) * weights[self.substitutes.items[places]]
-        totals: Array = np.bincount(owners, support, len(entries))
-        return np.asarray(totals / (self.targets[entries].sum(axis=1) + 0.5))
+    def substitutes(self, lemma: str, pos: str | None) -> list[str]:
+        """What was accepted for a lemma."""
+        numbers = self.accepted_for[self._number(lemma, pos)].tolist()
+        return [self.keys[number].partition(" ")[2] for number in numbers]
+
+    def features(self, target: str, pos: str | None, lemmas: Sequence[str]) -> Features:
+        """The mean support for each of `lemmas` in the target's place, and the other way."""
+        key, keys = self._number(target, pos), np.array([self._number(x, pos) for x in lemmas])
+        _, places = self.accepted_for.places(np.array([key]))
+        forward = (keys[:, None] == self.accepted_for.items[places]) @ self.support[places]
+        forward = np.sqrt(forward / (self.targets[key] + 0.5))
+        owners, places = self.accepted_for.places(keys)
+        support = self.support[places].sum(axis=1) * (self.accepted_for.items[places] == key)
+        uses = self.targets[keys].sum(axis=1)
+        features = {
+            "accepted before: the other way": np.sqrt(
+                np.bincount(owners, support, len(keys)) / (uses + 0.5)
+            ),
+            "accepted before: as a target": np.log1p(uses),
+        }
+        for column, source in enumerate(SOURCES):
+            features |= {
+                f"accepted before: for this lemma in {source}": forward[:, column],
+                f"accepted before: for any in {source}": np.log1p(3 * self.accepted[keys, column]),
+                f"target: seen in {source}": np.full(
+                    len(keys), np.log1p(self.targets[key, column])
+                ),
+            }
+        return features
+
+    def _number(self, lemma: str, pos: str | None) -> int:
+        return self._numbers.get(f"{pos} {lemma}", len(self.keys))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {key: number for number, key in enumerate(self.keys)}

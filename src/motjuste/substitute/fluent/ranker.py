@@ -1,19 +1,28 @@
-"""What was learned for one index: a probe, a memory, a metric and two small networks."""
+"""What was learned for one index: a memory, a metric and two small networks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from motjuste.errors import MotjusteError
+from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
 from motjuste.storage import container
 from motjuste.substitute.fluent.context import Metric
-from motjuste.substitute.fluent.features import Features, as_matrix
 from motjuste.substitute.fluent.memory import Memory
-from motjuste.substitute.fluent.tagging import Probe
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUGGEST, RANK = 0, 1
+_REFIT = "Install motjuste again, or fit it again as docs/training.md says."
+
+
+def as_matrix(features: Features, names: Sequence[str]) -> Array:
+    """(candidates, names)"""
+    if missing := [name for name in names if name not in features]:
+        raise MotjusteError(f"The ranker was fitted on {missing[0]!r}, which is gone. {_REFIT}")
+    return np.array([features[name] for name in names], np.float32).T
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Network:
     or a thesaurus, proposes. An ensemble is its members' hidden units side by side.
     """
 
+    names: list[str]  # of the features
     mean: Array  # (features,)
     hidden: Array  # (features, units)
     hidden_bias: Array  # (units,)
@@ -44,22 +54,21 @@ class Network:
         chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
         return chances
 
-    def explain(self, features: Features, head: int, doubts: Features) -> list[dict[str, float]]:
+    def explain(self, matrix: Array, head: int, doubts: Features) -> list[dict[str, float]]:
         """For each candidate and kind of evidence: its chance, less that with average evidence.
 
         A doubt is listed only where it applies.
         """
-        matrix, doubt = as_matrix(features), sum(doubts.values())
-        kinds = np.array([name.partition(":")[0] for name in features])
+        doubt, kinds = sum(doubts.values()), np.array([n.partition(":")[0] for n in self.names])
         without = {
             str(kind): self.chances(np.where(kinds == kind, self.mean, matrix), head, doubt)
             for kind in dict.fromkeys(kinds)
             if kind != "target"
-        } | {name: self.chances(matrix, head, doubt - own) for name, own in doubts.items()}
+        } | {name: self.chances(matrix, head, doubt - part) for name, part in doubts.items()}
         return [
             {
-                name: float(chance - own[row])
-                for name, own in without.items()
+                name: float(chance - lesser[row])
+                for name, lesser in without.items()
                 if name not in doubts or doubts[name][row]
             }
             for row, chance in enumerate(self.chances(matrix, head, doubt))
@@ -70,12 +79,11 @@ class Network:
 class Ranker:
     """`screen` orders the whole pool from `pool_features`; `judge` also has `context_features`."""
 
-    probe: Probe
     memory: Memory
     metric: Metric
     screen: Network
     judge: Network
-    fitted_for: list[str]  # the index's identity, and the `encoder_identity` that the probe reads
+    fitted_for: list[str]  # the index's identity
 
     def save(self, path: Path) -> None:
         """Write the ranker atomically."""
@@ -84,5 +92,13 @@ class Ranker:
 
     @classmethod
     def load(cls, path: Path) -> "Ranker":
-        """Open a ranker file."""
-        return container.loaded_fields(cls, container.read(path, "ranker", FORMAT_VERSION)[1])
+        """Open a ranker file, and check that each network names all of its features."""
+        header, arrays = container.read(path, "ranker", FORMAT_VERSION)
+        if header["version"] < FORMAT_VERSION:
+            raise MotjusteError(f"{path} does not name its features. {_REFIT}")
+        ranker = container.loaded_fields(cls, arrays)
+        for network in (ranker.screen, ranker.judge):
+            if len(set(network.names)) != len(network.hidden):
+                counts = f"{len(set(network.names))} features, and weighs {len(network.hidden)}"
+                raise MotjusteError(f"{path} names {counts}. {_REFIT}")
+        return ranker

@@ -10,8 +10,8 @@ import numpy as np
 
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.cells import CELL_NUMBERS, CELLS, KINDS
-from motjuste.languages.italian.company import AFTER, BEFORE, TOKEN, class_after, class_before
 from motjuste.languages.italian.lexicon import Paradigms
+from motjuste.languages.italian.neighbours import AFTER, BEFORE, TOKEN, class_after, class_before
 from motjuste.maths.arrays import Array
 from motjuste.text.sentences import read_sentences
 

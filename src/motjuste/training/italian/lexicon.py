@@ -10,14 +10,15 @@ import numpy as np
 from motjuste.languages.italian import closed
 from motjuste.languages.italian.cells import ADVERB, CELL_NUMBERS, Cell
 from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Paradigms
+from motjuste.languages.lists import read_lists
 from motjuste.languages.words import is_plain_word
-from motjuste.training.italian import register
 from motjuste.training.italian.counting import Counts, share_out
 from motjuste.training.italian.nominals import adverb_of, decline_adjective, decline_noun
 from motjuste.training.italian.sources import frequency, morph_it, simplemma_forms
 from motjuste.training.italian.verbs import conjugate
 
 Entry = tuple[dict[Cell, str], Mark]
+_REGISTER = read_lists(__file__, "register")
 _MISSPELT = (
     "ancóra cioé cosi gioventù mo mò mó nn okay piu piú stare arrosto ancor or pur ben ci vi"
 )
@@ -129,12 +130,12 @@ def _unlisted_adjectives() -> dict[str, set[str]]:
 
 def _register(forms: dict[Cell, str]) -> Mark:
     cell, lemma = next(iter(forms.items()))
-    marks = Mark.OFFENSIVE if lemma in register.OFFENSIVE else Mark(0)
+    marks = Mark.OFFENSIVE if lemma in _REGISTER["offensive"] else Mark(0)
     if cell.pos == "noun" and (
-        lemma in register.PERSONS or lemma.endswith(register.PERSON_ENDINGS)
+        lemma in _REGISTER["persons"] or lemma.endswith(tuple(_REGISTER["person_endings"]))
     ):
         marks |= Mark.PERSON
-    return marks | Mark.INFORMAL if lemma in register.INFORMAL else marks
+    return marks | Mark.INFORMAL if lemma in _REGISTER["informal"] else marks
 
 
 def _packed(entries: Sequence[dict[Cell, str]]) -> Paradigms:

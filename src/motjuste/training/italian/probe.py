@@ -14,8 +14,8 @@ from motjuste.languages.italian.cells import Cell
 from motjuste.languages.italian.closed import FUNCTION_WORDS
 from motjuste.maths.arrays import Array
 from motjuste.senses.vectors import ShardCache, word_vectors
+from motjuste.substitute.fluent.probe import Probe
 from motjuste.substitute.paper import contextual_embedding
-from motjuste.substitute.probing import FeatureProbe
 
 _POS = {"NOUN": "noun", "VERB": "verb", "AUX": "verb", "ADJ": "adj", "ADV": "adv", "PROPN": "name"}
 _FORMS = {"Inf": "infinitive", "Ger": "gerund", "Part": "participle", "Cnd": "conditional"}
@@ -59,7 +59,7 @@ def directions_of(
 
 def fit_probe(
     encoder: Encoder, layers: Sequence[int], tokens: Sequence[TreebankWord], directions: Array
-) -> FeatureProbe:
+) -> Probe:
     """A softmax regression for each of a cell's fields, on the tokens that have it."""
     cells, mean = [labelled_cell(token) for token in tokens], directions.mean(axis=0)
     features, weights, biases = list[str](), [], []
@@ -73,7 +73,7 @@ def fit_probe(
         features += [f"{name}={value}" for value in fitted.classes_]
         weights.append(own)
         biases.append(bias - own @ mean)
-    return FeatureProbe(
+    return Probe(
         [encoder_identity(encoder.info.fingerprint, layers)],
         features,
         np.concatenate(weights).T.astype(np.float32),

@@ -1,0 +1,100 @@
+"""The forms that a target can be in, before its vector is asked."""
+
+from collections.abc import Sequence
+
+from motjuste.languages.english import closed
+from motjuste.languages.english.lexicon import Lexicon
+from motjuste.languages.english.neighbours import Neighbours
+from motjuste.languages.english.slot import is_a_degree
+from motjuste.languages.english.tags import FORMS, Tag
+from motjuste.text.spans import Target
+from motjuste.text.windows import lookup_form
+
+_NAME_LIKE = 20  # the percentage of lower-case uses under which a capitalised word is a name
+# For a word that the lexicon lacks: the forms that its ending allows, longest ending first.
+_BY_ENDING = {
+    "ing": (Tag.GERUND, Tag.SINGULAR, Tag.ADJECTIVE),
+    "ed": (Tag.PAST, Tag.PARTICIPLE, Tag.ADJECTIVE),
+    "ly": (Tag.ADVERB, Tag.ADJECTIVE),
+    "ss": (Tag.SINGULAR, Tag.ADJECTIVE, Tag.VERB),
+    "us": (Tag.SINGULAR, Tag.ADJECTIVE),
+    "s": (Tag.PLURAL, Tag.THIRD_PERSON),
+    "": (Tag.SINGULAR, Tag.VERB, Tag.ADJECTIVE, Tag.ADVERB),
+}
+
+
+def possible_tags(lexicon: Lexicon, target: Target) -> Sequence[Tag]:
+    """The forms that a target can be in, by its spelling and the words beside it."""
+    word = lookup_form(target.word)
+    if not any(map(str.isalpha, word)):
+        return [Tag.FUNCTION_WORD]
+    if word in closed.FUNCTION_WORDS - closed.ALSO_CONTENT:
+        return [Tag.FUNCTION_WORD]
+    tags, near = _tags_of(lexicon, word), Neighbours(target)
+    if narrowed := tags & near.verb_forms():
+        tags = narrowed | (tags - set(FORMS["verb"]))
+    if _is_auxiliary(lexicon, word, near) or (word, near.next) == ("according", "to"):
+        return [Tag.FUNCTION_WORD]
+    if Tag.PLURAL in tags and near.next in ("are", "were"):
+        tags.discard(Tag.SINGULAR)
+    if near.next == "than":
+        tags = tags & {Tag.COMPARATIVE, Tag.COMPARATIVE_ADVERB} or tags
+        if Tag.COMPARATIVE_ADVERB in tags and _follows_an_action(lexicon, near):
+            return [Tag.COMPARATIVE_ADVERB]
+    if word in closed.FUNCTION_WORDS:
+        tags.add(Tag.FUNCTION_WORD)
+    if target.word[0].isupper():
+        capitalised = not target.word.isupper() and not near.starts_sentence()
+        if not lexicon.readings(word) or (capitalised and is_a_name(lexicon, word)):
+            return [Tag.NAME] if is_a_name(lexicon, word) else sorted(tags)
+        tags.add(Tag.NAME)
+    return sorted(tags)
+
+
+def is_a_name(lexicon: Lexicon, word: str) -> bool:
+    """Whether a word is seldom written without a capital."""
+    number = lexicon.number(word)
+    return " " not in word and (number < 0 or lexicon.lower_case[number] < _NAME_LIKE)
+
+
+def _tags_of(lexicon: Lexicon, word: str) -> set[Tag]:
+    if readings := lexicon.readings(word):
+        tags = {tag for _, tag in readings}
+        return tags - {Tag.ADJECTIVE} if is_a_degree(lexicon, word) else tags
+    first, *rest = word.split()
+    if not rest:
+        return set(next(tags for ending, tags in _BY_ENDING.items() if word.endswith(ending)))
+    if first in ("more", "most") and len(rest) == 1:
+        step = 1 if first == "more" else 2
+        graded = _tags_of(lexicon, rest[0]) & {Tag.ADJECTIVE, Tag.ADVERB}
+        if graded:
+            return {Tag(tag + step) for tag in graded}
+    # A verb phrase inflects its first word, and any other phrase its last.
+    verbs = {tag for _, tag in lexicon.readings(first) if tag.pos == "verb"}
+    others = _tags_of(lexicon, rest[-1]) - set(FORMS["verb"])
+    is_adverbial = first in closed.PREPOSITIONS or not verbs | others
+    return verbs | others | ({Tag.ADVERB} if is_adverbial else set())
+
+
+def _is_auxiliary(lexicon: Lexicon, word: str, near: Neighbours) -> bool:
+    """Whether "have" or "do" only helps another verb, or "used to" only marks a tense."""
+    following = [token.word for token in near.after if token.word not in closed.LIGHT_ADVERBS]
+    first, second = ({tag for _, tag in lexicon.readings(w)} for w in following[:2])
+    if word in closed.HAVE:
+        return Tag.PARTICIPLE in first and Tag.VERB not in first
+    if word in closed.DO:
+        return near.next == "not" or near.next in closed.SUBJECTS
+    return (
+        word == "used"
+        and near.next == "to"
+        and Tag.VERB in second
+        and near.governor in closed.SUBJECTS
+    )
+
+
+def _follows_an_action(lexicon: Lexicon, near: Neighbours) -> bool:
+    """Whether the word before is plainly a verb, and one that takes no adjective."""
+    readings = lexicon.readings(near.previous)
+    likely = readings if near.before[1].word in closed.SUBJECTS else readings[:1]
+    verbs = {lexicon.root(entry) for entry, tag in likely if tag.pos == "verb"}
+    return bool(verbs) and verbs.isdisjoint(closed.LINKING)

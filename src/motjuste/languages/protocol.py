@@ -1,0 +1,205 @@
+"""What the rest of the package needs from a language. docs/architecture.md follows the steps."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from motjuste.maths.arrays import Array
+from motjuste.text.edits import Edit
+from motjuste.text.spans import Span, Target
+
+PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
+
+Features = dict[str, Array]
+"""One number for each of some lemmas, under names such as "frequency: lemma"."""
+
+Traits = Mapping[str, float]
+"""A probe's log-probability for each trait that a word may have, such as "gender=f"."""
+
+
+class Lemma(NamedTuple):
+    """A word that may be offered. `entry` is the language's number for it, or for a stand-in."""
+
+    text: str
+    entry: int = -1
+    exact: bool = False  # whether the entry is its own
+    zipf: float = 0.0
+    informal: bool = False
+    offensive: bool = False
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A lemma in the form that a site calls for, with its one finished edit.
+
+    `form` is `word` as the lexicon spells it, and `span` is where the word is after the edit.
+    `caution` tells the user what the edit could not repair.
+    """
+
+    word: str
+    form: str
+    lemma: str
+    edit: Edit
+    span: Span
+    informal: bool = False
+    caution: str | None = None
+
+
+class Vocabulary(Hashable, Protocol):
+    """The words of an index."""
+
+    @property
+    def words(self) -> Sequence[str]:
+        """Each row's word."""
+
+    @property
+    def rows(self) -> Mapping[str, int]:
+        """Each word's row."""
+
+
+class Clues(Protocol):
+    """What an encoder and its index make of a target."""
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The index's words: none, beside an encoder that has no index."""
+
+    @property
+    def alone(self) -> bool:
+        """Whether the target came with no sentence."""
+
+    @property
+    def traits(self) -> Traits:
+        """What the probe says of the target: nothing, if none was fitted for the encoder."""
+
+    def fits(self, spellings: Sequence[str]) -> Array:
+        """Eq. 2 for each of the index's words, given how the index may spell the target."""
+
+    def typicality(self, spellings: Sequence[str]) -> float:
+        """The cosine between this use and the nearest of the word's clusters."""
+
+    def neighbours(self, word: str) -> list[str]:
+        """The index's words that fit best, but for those that are spelled like `word`."""
+
+    def traits_of(self, row: int, spellings: Sequence[str]) -> Traits:
+        """What the probe says of the cluster by which one of the index's words fits."""
+
+
+Look = Callable[[Target], Clues]
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What a user has said of a target. Their `candidates` show the part of speech they mean."""
+
+    pos: str | None = None
+    spelling: str = "auto"
+    candidates: Sequence[str] = ()
+
+
+class Site(Protocol):
+    """A stretch of a text, read as one form of one lemma."""
+
+    @property
+    def target(self) -> Target:
+        """The stretch, in the text that the encoder is to read."""
+
+    @property
+    def lemma(self) -> Lemma:
+        """What it is a form of."""
+
+    @property
+    def pos(self) -> str | None:
+        """Its part of speech, unless it is a name or a function word."""
+
+    @property
+    def spellings(self) -> Sequence[str]:
+        """How an index may spell it, its own form first."""
+
+    @property
+    def traits(self) -> Sequence[str]:
+        """Its form, in a probe's terms."""
+
+    @property
+    def doubt(self) -> float:
+        """The log-odds against reading the text so."""
+
+    def nearest(self) -> Iterator[Lemma]:
+        """The lemmas, in this part of speech, of the index's words, best fit first."""
+
+    def relatives(self, synonyms_only: bool = False) -> list[Lemma]:
+        """What the lexicon relates to the target."""
+
+    def look_up(self, words: str) -> Lemma:
+        """Any word or phrase, as a lemma in this part of speech."""
+
+    def admitted(self, lemmas: Sequence[Lemma], excluded: frozenset[str]) -> list[Lemma]:
+        """Without opposites, siblings, and forms of the target or of the `excluded` words."""
+
+    def rows(self, lemmas: Sequence[Lemma]) -> tuple[Array, Array]:
+        """Each one's row in the index, or -1: of its best form, and of the form that goes here."""
+
+    def evidence(self, lemmas: Sequence[Lemma]) -> Features:
+        """What the lexicon knows of each."""
+
+    def doubts(self, lemmas: Sequence[Lemma]) -> Features:
+        """By reason, the log-odds against each."""
+
+    def realise(self, lemma: Lemma) -> Candidate | None:
+        """A lemma as it would go here, unless it cannot."""
+
+    def realise_any(self, words: str) -> Candidate:
+        """A user's own word or phrase, inflected as far as the lexicon knows how."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A target's readings, and what to tell the user.
+
+    `spelled` is the target spelled out or corrected. `fallback` serves if `sites` give nothing.
+    """
+
+    sites: list[Site] = field(default_factory=list)
+    note: str | None = None
+    spelled: Candidate | None = None
+    fallback: list[Site] = field(default_factory=list)
+
+
+class Language(Protocol):
+    """Enough to turn a word into an edit."""
+
+    @property
+    def code(self) -> str:
+        """Such as "en"."""
+
+    def lemma(self, word: str, pos: str | None = None) -> str:
+        """A word's lemma as `pos`, if it can be that, and else its likeliest."""
+
+    def insert(self, target: Target, word: str) -> Candidate:
+        """A word as it is in the target's place, with what has to agree with it repaired."""
+
+    def content_words(self, text: str) -> Iterator[Span]:
+        """The words that may have synonyms."""
+
+    def is_free(self, target: Target) -> bool:
+        """Whether a word can be swapped unseen: it is no name, number, or part of an idiom."""
+
+    def negates(self, word: str) -> bool:
+        """Whether a word or phrase has a negation in it."""
+
+
+@runtime_checkable
+class Grammar(Language, Protocol):
+    """A language with a lexicon and rules of agreement, which `fluent` needs."""
+
+    def as_read(self, window: Target) -> Target:
+        """A window, as the language's encoder is best given it."""
+
+    def analyse(self, target: Target, look: Look, wishes: Wishes) -> Analysis:
+        """The ways in which a target may be read."""
+
+    def site(self, target: Target, look: Look, wishes: Wishes) -> Site:
+        """The likeliest reading of exactly this stretch, whatever it is."""
+
+    def gist(self, text: str) -> str:
+        """A key that texts share if they differ in nothing that matters."""

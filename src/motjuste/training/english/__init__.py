@@ -1,0 +1,1 @@
+"""What makes the English lexicon, usage counts and probe."""
