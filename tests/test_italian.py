@@ -21,7 +21,7 @@ def site_of(target, pos=None):
 
 def option(marked, words):
     target = find_target(marked)
-    found = site_of(target).realise_any(words)
+    found = (site := site_of(target)).realise_any(words, site.look_up(words))
     return found.edit.apply(target.text), found
 
 

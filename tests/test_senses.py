@@ -9,9 +9,9 @@ from conftest import SMALL_MODEL
 from motjuste import MotjusteError, Senses, Suggester
 from motjuste.encoders.loading import load_encoder
 from motjuste.encoders.prompting import with_prompt
-from motjuste.encoders.reading import Reading
+from motjuste.encoders.reading import Reading, word_vectors
 from motjuste.maths.arrays import cosine
-from motjuste.senses.vectors import masked_vectors, word_vectors
+from motjuste.senses.vectors import masked_vectors
 from motjuste.text.spans import find_target
 
 RIVER = [

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from motjuste.errors import MotjusteError
     from motjuste.senses.results import Comparison, Example, SenseGroup
     from motjuste.senses.senses import Senses
-    from motjuste.substitute.results import Result, Suggestion, TaggedVariant, Variant
+    from motjuste.substitute.results import Result, Sense, Suggestion, TaggedVariant, Variant
     from motjuste.substitute.suggester import Suggester
     from motjuste.text.edits import Edit
 
@@ -27,6 +27,7 @@ __all__ = [
     "Example",
     "MotjusteError",
     "Result",
+    "Sense",
     "SenseGroup",
     "Senses",
     "Suggester",
@@ -43,6 +44,7 @@ _HOMES = {
     "Example": "senses.results",
     "MotjusteError": "errors",
     "Result": "substitute.results",
+    "Sense": "substitute.results",
     "SenseGroup": "senses.results",
     "Senses": "senses.senses",
     "Suggester": "substitute.suggester",

@@ -36,6 +36,7 @@ def evaluate(
     as_json: shared.Json = False,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
+    thesaurus: shared.ThesaurusFile = None,
     method: shared.Method = None,
     rerank: shared.Rerank = None,
     engine: shared.Engine = None,

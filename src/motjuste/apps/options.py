@@ -13,7 +13,7 @@ _MODEL, _PAPER = "Model and method", "The paper's method"
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]
-Simpler = Annotated[bool, Option("--simpler", help="Only words commoner than the target.")]
+Simpler = Annotated[bool, Option("--simpler", help="Only words that readers find easier.")]
 Formal = Annotated[bool, Option("--formal", help="No informal words.")]
 Spelling = Annotated[
     Literal["us", "uk", "auto"] | None, Option(help="Default: auto, which follows the text.")
@@ -25,6 +25,9 @@ StyleFile = Annotated[
 Encoding = Annotated[
     str | None,
     Option(help="Of the input, such as cp1251. Default: detected.", rich_help_panel="Files"),
+]
+ThesaurusFile = Annotated[
+    Path | None, Option(help="Your own thesaurus entries, which outrank those that ship.")
 ]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
@@ -80,7 +83,7 @@ Layers = Annotated[
 
 _LOAD_KEYWORDS = (
     *("lang", "index", "method", "rerank", "engine", "device", "model", "precision", "nli"),
-    *("style", "prompt", "context_weight", "pool", "min_distance"),
+    *("style", "thesaurus", "prompt", "context_weight", "pool", "min_distance"),
 )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,10 +10,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from motjuste.jobs.progress import Progress
+from motjuste.substitute.results import WEAK
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _LOG_SECONDS = 30
 _PREVIEW = 28
+_LIKELY_SENSE = 0.05
 
 
 def printable(text: str) -> str:
@@ -66,6 +69,7 @@ def marks(informal: bool, caution: str | None) -> str:
 def print_suggestions(result: dict[str, Any]) -> None:
     """A result, in its JSON shape, as a table."""
     suggestions, target = result["suggestions"], printable(result["target"])
+    _print_senses(result.get("senses", []))
     if result.get("note") or not suggestions:
         print(printable(result.get("note") or f'No suggestions for "{target}" here.'))
     if not suggestions:
@@ -84,7 +88,23 @@ def print_suggestions(result: dict[str, Any]) -> None:
         for row, own in zip(rows, suggestions, strict=True):
             reasons = sorted(own.get("explanation", {}).items(), key=lambda pair: -abs(pair[1]))
             row.append(", ".join(f"{name} {value:+.2f}" for name, value in reasons[:3]))
+    sure = sum(not 0 <= entry["score"] < WEAK for entry in suggestions)
+    if 0 < sure < len(rows):
+        rows.insert(sure, [""])
+        rows.insert(sure + 1, ["less likely:"])
     print_table(header, rows, numeric=[1])
+
+
+def _print_senses(senses: list[dict[str, Any]]) -> None:
+    """The likeliest sense, and any others that may well be meant."""
+    for place, sense in enumerate(senses):
+        if not place:
+            opposites = f"; opposite: {', '.join(sense['opposites'])}" * bool(sense["opposites"])
+            print(printable(f"{sense['pos']}: {sense['gloss']}{opposites}"))
+        elif sense["probability"] >= _LIKELY_SENSE:
+            print(printable(f"or: {sense['gloss']} (--sense {shlex.quote(sense['id'])})"))
+    if senses:
+        print()
 
 
 def _preview(text: str, edit: dict[str, Any]) -> Any:

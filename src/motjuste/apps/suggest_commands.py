@@ -60,6 +60,9 @@ def suggest(
     n: Annotated[int, Option("-n", min=1, max=1000, help="How many suggestions.")] = 10,
     as_json: shared.Json = False,
     pos: Pos = None,
+    sense: Annotated[
+        str | None, Option(metavar="ID", help="Only the words of this sense, such as bank.noun.2.")
+    ] = None,
     simpler: shared.Simpler = False,
     formal: shared.Formal = False,
     spelling: shared.Spelling = None,
@@ -67,6 +70,7 @@ def suggest(
         list[str] | None, Option(help="Words never to suggest; repeat it, or use commas.")
     ] = None,
     style: shared.StyleFile = None,
+    thesaurus: shared.ThesaurusFile = None,
     offensive: Annotated[bool, Option("--offensive", help="Allow slurs and obscenities.")] = False,
     min_score: shared.MinScore = None,
     explain: Explain = False,
@@ -91,7 +95,7 @@ def suggest(
     layers: shared.Layers = None,
 ) -> None:
     """Suggest words that fit in place of one in a sentence."""
-    names = "n word nth pos simpler formal spelling offensive min_score explain".split()
+    names = "n word nth pos sense simpler formal spelling offensive min_score explain".split()
     options = {name: context.params[name] for name in names}
     _run("suggest", context.params, options | {"exclude": _split(exclude)})
 
@@ -104,6 +108,7 @@ def rank(
     nth: Nth = None,
     as_json: shared.Json = False,
     pos: Pos = None,
+    thesaurus: shared.ThesaurusFile = None,
     explain: Explain = False,
     source: Input = None,
     column: Column = "text",
@@ -142,6 +147,7 @@ def augment(
         list[str] | None, Option(help="Words to leave alone; repeat it, or use commas.")
     ] = None,
     style: shared.StyleFile = None,
+    thesaurus: shared.ThesaurusFile = None,
     scheduler: shared.Scheduler = None,
     as_json: shared.Json = False,
     source: Input = None,

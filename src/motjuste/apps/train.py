@@ -1,15 +1,18 @@
 """`python -m motjuste.apps.train`: make the shipped data again. See docs/training.md."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from motjuste.apps.cli import run
-from motjuste.apps.output import print_json, progress_bar
+from motjuste.apps.output import print_json, progress_bar, warn
 from motjuste.errors import require
 from motjuste.storage.files import SHIPPED, atomic, cache_folder, write_text
+
+if TYPE_CHECKING:
+    from motjuste.substitute.fluent.pipeline import Pipeline
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -21,7 +24,7 @@ Out = Annotated[Path, Option(help="The folder to write to. Default: the package'
 def lexicon(
     corpus: Annotated[Path, Argument(help="The folder of English text files.")],
     moby: Annotated[Path, Argument(help="The Moby Thesaurus II, as one text file.")],
-    semcor: Annotated[Path, Argument(help="SemCor 3.0's folder.")],
+    benchmarks: Annotated[Path, Argument(help="With semcor3.0, cefr and complex.")],
     work: Work = None,
     out: Out = SHIPPED,
 ) -> None:
@@ -30,13 +33,17 @@ def lexicon(
     from motjuste.datasets.wordnet import WordNet
     from motjuste.index.building import corpus_files
     from motjuste.training.english.counts import count_corpus
+    from motjuste.training.english.difficulty import fit_difficulty
     from motjuste.training.english.lexicon import Sources, compile_lexicon
     from motjuste.training.english.usage import count_usage
 
     counts = count_corpus(corpus_files([corpus]), work or cache_folder() / "training")
     wordnet = WordNet()
     compiled = compile_lexicon(wordnet, counts, Sources(moby))
-    usage = count_usage(compiled, wordnet, counts, semcor)
+    ratings = (benchmarks / "complex" / f"lcp_single_{split}.tsv" for split in ("train", "trial"))
+    difficulty, figures = fit_difficulty(compiled, sorted(benchmarks.glob("cefr/*.csv")), *ratings)
+    usage = count_usage(compiled, wordnet, counts, benchmarks / "semcor3.0", difficulty)
+    print_json(figures)
     compiled.save(out / "en.lexicon")
     usage.save(out / "en.usage")
 
@@ -59,36 +66,93 @@ def probe(
 
 
 @app.command()
+def lint(folder: Annotated[Path, Argument()] = SHIPPED / "thesaurus" / "en") -> None:
+    """Check the English thesaurus's files."""
+    require("training", "The linter", "wordfreq")
+    from motjuste.languages.english.dictionary import Dictionary
+    from motjuste.training.english.linting import Linter
+
+    problems = list(Linter(Dictionary(SHIPPED).lexicon).problems(folder))
+    for problem in problems:
+        warn(problem)
+    raise typer.Exit(bool(problems))
+
+
+@app.command()
+def examples(work: Work = None, out: Out = SHIPPED) -> None:
+    """Make en.examples: the vectors of the thesaurus's senses."""
+    import numpy as np
+
+    from motjuste.encoders.loading import encoder_identity
+    from motjuste.senses.vectors import ShardCache
+    from motjuste.thesaurus.vectors import StoredVectors
+
+    pipeline = _pipeline(work, out)
+    reader = pipeline.reader
+    with progress_bar() as progress:
+        cache = ShardCache(work or cache_folder() / "training", reader.encoder, 1, progress)
+        stored = StoredVectors.of(
+            list(pipeline.chooser.thesaurus),
+            lambda targets: np.concatenate(cache.shards("examples", targets, reader.directions)),
+            encoder_identity(reader.encoder.info.fingerprint, reader.layers),
+        )
+    stored.save(out / "en.examples")
+
+
+@app.command()
 def ranker(
-    benchmarks: Annotated[Path, Argument(help="With swords, coinco and semeval07.")],
+    benchmarks: Annotated[Path, Argument(help="With swords, coinco, twsi, sws and semeval07.")],
+    labels: Annotated[Path, Argument(help="The folder of model-labelled edits.")],
+    corpus: Annotated[Path, Argument(help="The folder of English text files.")],
     plot: Annotated[Path | None, Option(help="Write the reliability plot here, as SVG.")] = None,
     work: Work = None,
     out: Out = SHIPPED,
 ) -> None:
-    """Fit en.ranker, and print its out-of-fold figures."""
+    """Fit en.choice.toml and en.ranker, and print their out-of-fold figures."""
     require("training", "Fitting the ranker", "torch", "sklearn", "matplotlib")
-    from motjuste.encoders.loading import load_encoder
+    from motjuste.encoders.causal import CausalModel
     from motjuste.evaluation.report import draw
-    from motjuste.index.format import load_index, shipped_index
+    from motjuste.index.building import corpus_files
     from motjuste.jobs.cpus import usable_cpus
-    from motjuste.languages.english.language import English
-    from motjuste.substitute.fluent.assembly import unfitted_pipeline
+    from motjuste.substitute.fluent.fluency import MODEL
+    from motjuste.thesaurus.choosing import save_weights
+    from motjuste.training.choice import fit_choice
     from motjuste.training.examples import read_examples
-    from motjuste.training.keeping import keep_readings
+    from motjuste.training.keeping import KeptFluency
+    from motjuste.training.labels import read_labels
     from motjuste.training.measuring import reliability
     from motjuste.training.ranker import Trainer
 
-    index = load_index(shipped_index("en"))
-    pipeline = unfitted_pipeline(load_encoder(index.model), index, English(out), "frozen", out)
-    keep_readings(pipeline.reader, work or cache_folder() / "training")
+    targets = read_examples(benchmarks, read_labels(labels, corpus_files([corpus])))
+    fluency = KeptFluency(CausalModel(MODEL), work or cache_folder() / "training")
     with progress_bar() as progress:
-        fitted, figures = Trainer(pipeline, usable_cpus(), progress).fit(read_examples(benchmarks))
+        weights, of_senses = fit_choice(_pipeline(work, out), targets, usable_cpus(), progress)
+        save_weights(out / "en.choice.toml", weights)
+        fitted, figures = Trainer(_pipeline(work, out), fluency, usable_cpus(), progress).fit(
+            targets
+        )
     fitted.save(out / "en.ranker")
     curve, error = reliability(figures.pop("judged"))
     if plot:
         with atomic(plot) as stream:
             stream.write(draw(curve))
-    print_json(figures | {"calibration_error": error})
+    print_json(figures | {"calibration_error": error, "senses": of_senses})
+
+
+def _pipeline(work: Path | None, folder: Path) -> "Pipeline":
+    """English's steps with the data in a folder, keeping what the encoder computes."""
+    from motjuste.encoders.loading import load_encoder
+    from motjuste.index.format import load_index, shipped_index
+    from motjuste.languages.english.language import English
+    from motjuste.substitute.fluent.assembly import unfitted_pipeline
+    from motjuste.training.keeping import keep_readings
+
+    index = load_index(shipped_index("en"))
+    pipeline = unfitted_pipeline(
+        load_encoder(index.model), index, English(folder), "frozen", folder=folder
+    )
+    keep_readings(pipeline.reader, work or cache_folder() / "training")
+    return pipeline
 
 
 @app.command()

@@ -25,7 +25,7 @@ from motjuste.maths.arrays import Array
 from motjuste.storage.files import atomic, write_text
 
 # Text on which to measure which channels run large. Any varied prose would do.
-_CALIBRATION = (
+CALIBRATION = (
     "The committee met on Tuesday, 14 March, and voted 7-2 to postpone the bridge repairs.",
     '"I don\'t know," she whispered. "Why would anyone leave a lantern burning out here?"',
     "Mitochondria convert nutrients into adenosine triphosphate (ATP), which powers the cell.",
@@ -120,7 +120,7 @@ def _convert(
     )
     embeddings = Embeddings(folder, shape.epsilon)
     samples = []
-    for text in _CALIBRATION:
+    for text in CALIBRATION:
         ids = tokenize(tokenizer, text).ids[: shape.max_tokens]
         positions = np.arange(len(ids))
         x, bias = embeddings(ids[None], positions), embeddings.bias(positions, positions)
@@ -130,13 +130,13 @@ def _convert(
         weights = _layer_weights(checkpoint, f"encoder.layer.{layer - 1}", names)
         graph = layer_graph(weights, shape.heads, shape.epsilon, None)
         if precision == "int8":
-            graph = layer_graph(weights, shape.heads, shape.epsilon, _advance(graph, samples))
+            graph = layer_graph(weights, shape.heads, shape.epsilon, advance(graph, samples))
         with atomic(layer_file(folder, layer)) as stream:
             stream.write(graph)
     write_text(folder / MANIFEST, json.dumps(asdict(shape)))
 
 
-def _advance(graph: bytes, samples: list[dict[str, Array]]) -> dict[str, Array]:
+def advance(graph: bytes, samples: list[dict[str, Array]]) -> dict[str, Array]:
     """Move the samples up through an fp32 layer, and return each linear map's input peaks."""
     session = Session(graph, threads=1)
     seen = []

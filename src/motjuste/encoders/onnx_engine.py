@@ -45,8 +45,8 @@ class OnnxEncoder:
 
     def __init__(self, model: str, precision: str = "int8", threads: int | None = None) -> None:
         config = _config(model)
-        self._tokenizer = _tokenizer(model)
-        weights = _needed(model, "model.safetensors")
+        self._tokenizer = load_tokenizer(model)
+        weights = needed_file(model, "model.safetensors")
         folder = converted_folder(model, precision, weights)
 
         def convert() -> None:
@@ -176,7 +176,8 @@ def converted_folder(model: str, precision: str, weights: Path) -> Path:
     return old if (old / MANIFEST).exists() and not os.access(old, os.W_OK) else new
 
 
-def _needed(model: str, name: str) -> Path:
+def needed_file(model: str, name: str) -> Path:
+    """A model's file, or an error."""
     path = hub.model_file(model, name)
     if path is None:
         raise UnsupportedModelError(
@@ -188,7 +189,7 @@ def _needed(model: str, name: str) -> Path:
 
 def _config(model: str) -> dict[str, Any]:
     name, stack = hub.split_stack(model)
-    path = _needed(name, "config.json")
+    path = needed_file(name, "config.json")
     try:
         config: dict[str, Any] = json.loads(path.read_bytes())
     except ValueError as error:
@@ -207,8 +208,9 @@ def _config(model: str) -> dict[str, Any]:
     return config
 
 
-def _tokenizer(model: str) -> Tokenizer:
-    path = _needed(model, "tokenizer.json")
+def load_tokenizer(model: str) -> Tokenizer:
+    """A model's tokenizer, prepared."""
+    path = needed_file(model, "tokenizer.json")
     try:
         return prepare(Tokenizer.from_file(str(path)))
     except Exception as error:  # the tokenizers library raises nothing narrower

@@ -1,4 +1,4 @@
-"""One post-norm transformer layer as an ONNX graph, in fp32 or int8.
+"""One transformer layer as an ONNX graph, in fp32 or int8.
 
 A layer is a graph of its own so that a pass can stop at any depth. It takes the keys and values
 of a context that was encoded before, and returns those of its own tokens.
@@ -51,9 +51,15 @@ class Graph:
 
 
 def layer_graph(
-    weights: Mapping[str, Array], heads: int, epsilon: float, peaks: Mapping[str, Array] | None
+    weights: Mapping[str, Array],
+    heads: int,
+    epsilon: float,
+    peaks: Mapping[str, Array] | None,
+    gpt: bool = False,
 ) -> bytes:
     """Build a layer: int8 given each linear map's input `peaks` by channel, else fp32.
+
+    BERT's normalises after each block, and with `gpt` it normalises before.
 
     Inputs are `x` (batch, tokens, width), `bias` (heads or 1, tokens, past + tokens), `past_keys`
     (batch, heads, size, past) and `past_values` (batch, heads, past, size). Outputs are `y`,
@@ -69,11 +75,14 @@ def layer_graph(
             return op("Add", op("MatMul", op("Identity", x, out=name), matrix), bias)
         return op("Add", _int8_product(graph, x, matrix, peaks[name]), bias)
 
-    def add_and_norm(name: str, x: str, change: str, out: str = "") -> str:
+    def norm(name: str, x: str, wanted: bool, out: str = "") -> str:
+        if not wanted:
+            return op("Identity", x, out=out) if out else x
         gain, shift = weights[f"{name}.weight"], weights[f"{name}.bias"]
-        return op("LayerNormalization", op("Add", x, change), gain, shift, epsilon=epsilon, out=out)
+        return op("LayerNormalization", x, gain, shift, epsilon=epsilon, out=out)
 
-    qkv = op("Reshape", linear("qkv", "x"), np.array([0, 0, 3, heads, width // heads], np.int64))
+    qkv = linear("qkv", norm("mix_norm", "x", gpt))
+    qkv = op("Reshape", qkv, np.array([0, 0, 3, heads, width // heads], np.int64))
     query, key, value = (op("Gather", qkv, np.array(i, np.int64), axis=2) for i in range(3))
     query = op("Transpose", query, perm=[0, 2, 1, 3])
     keys = op("Concat", "past_keys", op("Transpose", key, perm=[0, 2, 3, 1], out="keys"), axis=3)
@@ -83,13 +92,26 @@ def layer_graph(
     attended = op("MatMul", op("Softmax", op("Add", scores, "bias"), axis=-1), values)
     attended = op("Transpose", attended, perm=[0, 2, 1, 3])
     attended = op("Reshape", attended, np.array([0, 0, width], np.int64))
-    middle = add_and_norm("mix_norm", "x", linear("mix", attended))
-    expanded = op("Gelu", linear("up", middle), domain=_MICROSOFT)
-    add_and_norm("down_norm", middle, linear("down", expanded), out="y")
+    middle = norm("mix_norm", op("Add", "x", linear("mix", attended)), not gpt)
+    expanded = linear("up", norm("down_norm", middle, gpt))
+    expanded = op("FastGelu" if gpt else "Gelu", expanded, domain=_MICROSOFT)
+    norm("down_norm", op("Add", middle, linear("down", expanded)), not gpt, out="y")
     return graph.serialize(
         ["x", "bias", "past_keys", "past_values"],
         ["y", "keys", "values", *(LINEARS if peaks is None else ())],
     )
+
+
+def head_graph(matrix: Array, peaks: Array) -> bytes:
+    """From `x` (tokens, width), the log of the summed exponentials of `x @ matrix`, in int8."""
+    graph = Graph()
+    logits = _int8_product(graph, "x", matrix, peaks)
+    largest = graph.op("ReduceMax", logits, axes=[-1])
+    total = graph.op(
+        "ReduceSum", graph.op("Exp", graph.op("Sub", logits, largest)), np.array([-1], np.int64)
+    )
+    graph.op("Add", graph.op("Log", total), largest, out="y")
+    return graph.serialize(["x"], ["y"])
 
 
 def _int8_product(graph: Graph, x: str, matrix: Array, peaks: Array) -> str:

@@ -1,5 +1,6 @@
 """A target as an encoder sees it, and other words in its place."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from motjuste.maths.arrays import Array
 from motjuste.text.spans import Target
 from motjuste.text.windows import REACH, clean, window_around
 
-_EXACT_BATCH = 32
+_EXACT_BATCH, _BATCH = 32, 64
 
 
 def fitted_window(encoder: Encoder, target: Target) -> Target:
@@ -60,3 +61,22 @@ class Reading:
             for row, (item, encoding) in enumerate(zip(swapped, encodings, strict=True), first):
                 vectors[row] = word_vector(encoding, item.span)
         return vectors
+
+
+def word_vectors(
+    encoder: Encoder, targets: Sequence[Target], layers: Sequence[int], pooling: str = "mean"
+) -> Array:
+    """(targets, layers, width). Targets that share a sentence share its pass."""
+    windows = [fitted_window(encoder, target) for target in targets]
+    rows: defaultdict[str, list[int]] = defaultdict(list)
+    for row, window in enumerate(windows):
+        rows[window.text].append(row)
+    lengths = dict(zip(rows, encoder.count_tokens(list(rows)), strict=True))
+    texts = sorted(rows, key=lengths.__getitem__)
+    vectors = np.zeros((len(targets), len(layers), encoder.info.width), np.float32)
+    for first in range(0, len(texts), _BATCH):
+        batch = texts[first : first + _BATCH]
+        for text, encoding in zip(batch, encoder.encode(batch, layers), strict=True):
+            for row in rows[text]:
+                vectors[row] = word_vector(encoding, windows[row].span, pooling)
+    return vectors

@@ -8,10 +8,11 @@ import numpy as np
 from motjuste.datasets.wic import Pair
 from motjuste.encoders.prompting import with_prompt
 from motjuste.encoders.protocol import Encoder
+from motjuste.encoders.reading import word_vectors
 from motjuste.evaluation import statistics
 from motjuste.maths.arrays import Array, direction
 from motjuste.senses.space import best_threshold
-from motjuste.senses.vectors import ShardCache, word_vectors
+from motjuste.senses.vectors import ShardCache
 
 
 @dataclass(frozen=True)

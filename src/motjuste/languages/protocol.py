@@ -1,6 +1,6 @@
 """What the rest of the package needs from a language. docs/architecture.md follows the steps."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -17,8 +17,34 @@ Traits = Mapping[str, float]
 """A probe's log-probability for each trait that a word may have, such as "gender=f"."""
 
 
+@dataclass(frozen=True)
+class Frame:
+    """What follows a word: an `object`, one of some small words, and then a `form`.
+
+    In `(sb from -ing)` these are yes, "from" and "-ing". `(-)` has the form "-".
+    """
+
+    object: bool = False
+    markers: tuple[str, ...] = ()
+    form: str = ""
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Term:
+    """A headword or a replacement. An object may stand after `gap` of its words, unless 0."""
+
+    words: str
+    frame: Frame = Frame()
+    gap: int = 0
+    labels: frozenset[str] = frozenset()
+
+
 class Lemma(NamedTuple):
-    """A word that may be offered. `entry` is the language's number for it, or for a stand-in."""
+    """A word that may be offered. `entry` is the language's number for it, or for a stand-in.
+
+    Where a thesaurus says how it is used, that is `term`; and how the target is, `replaces`.
+    """
 
     text: str
     entry: int = -1
@@ -26,6 +52,10 @@ class Lemma(NamedTuple):
     zipf: float = 0.0
     informal: bool = False
     offensive: bool = False
+    difficulty: float = 1.0  # for a reader, from 0 to 1
+    term: Term | None = None
+    replaces: Term | None = None
+    listed: bool = False  # whether the thesaurus gives it for the target
 
 
 @dataclass(frozen=True)
@@ -43,6 +73,17 @@ class Candidate:
     span: Span
     informal: bool = False
     caution: str | None = None
+    facts: Mapping[str, float] = field(default_factory=dict)  # what realising had to do or assume
+
+
+class Headwords(Protocol):
+    """What a thesaurus has entries for."""
+
+    def parts(self, words: str) -> Collection[str]:
+        """The parts of speech in which a word or expression has any."""
+
+    def expressions(self, word: str) -> Sequence[tuple[Term, str]]:
+        """The headwords of several words that have this one, each with its part of speech."""
 
 
 class Vocabulary(Hashable, Protocol):
@@ -97,7 +138,7 @@ class Wishes:
     candidates: Sequence[str] = ()
 
 
-class Site(Protocol):
+class Site(Hashable, Protocol):
     """A stretch of a text, read as one form of one lemma."""
 
     @property
@@ -110,7 +151,7 @@ class Site(Protocol):
 
     @property
     def pos(self) -> str | None:
-        """Its part of speech, unless it is a name or a function word."""
+        """Its part of speech, as a thesaurus has it; none for a name or a function word."""
 
     @property
     def spellings(self) -> Sequence[str]:
@@ -121,8 +162,11 @@ class Site(Protocol):
         """Its form, in a probe's terms."""
 
     @property
-    def doubt(self) -> float:
-        """The log-odds against reading the text so."""
+    def note(self) -> str | None:
+        """What to tell the user if the text is read so."""
+
+    def cues(self, head: Term | None) -> Mapping[str, float]:
+        """Evidence for reading the text so, in a sense whose headword is `head`, or in none."""
 
     def nearest(self) -> Iterator[Lemma]:
         """The lemmas, in this part of speech, of the index's words, best fit first."""
@@ -143,26 +187,25 @@ class Site(Protocol):
         """What the lexicon knows of each."""
 
     def doubts(self, lemmas: Sequence[Lemma]) -> Features:
-        """By reason, the log-odds against each."""
+        """By reason, the log-odds against each, for a language that has no fitted ranker."""
 
     def realise(self, lemma: Lemma) -> Candidate | None:
         """A lemma as it would go here, unless it cannot."""
 
-    def realise_any(self, words: str) -> Candidate:
-        """A user's own word or phrase, inflected as far as the lexicon knows how."""
+    def realise_any(self, words: str, lemma: Lemma) -> Candidate:
+        """A user's own words, which are `lemma`, inflected as far as the lexicon knows how."""
 
 
 @dataclass(frozen=True)
 class Analysis:
     """A target's readings, and what to tell the user.
 
-    `spelled` is the target spelled out or corrected. `fallback` serves if `sites` give nothing.
+    `spelled` is the target spelled out or corrected.
     """
 
     sites: list[Site] = field(default_factory=list)
     note: str | None = None
     spelled: Candidate | None = None
-    fallback: list[Site] = field(default_factory=list)
 
 
 class Language(Protocol):
@@ -195,7 +238,7 @@ class Grammar(Language, Protocol):
     def as_read(self, window: Target) -> Target:
         """A window, as the language's encoder is best given it."""
 
-    def analyse(self, target: Target, look: Look, wishes: Wishes) -> Analysis:
+    def analyse(self, target: Target, look: Look, headwords: Headwords, wishes: Wishes) -> Analysis:
         """The ways in which a target may be read."""
 
     def site(self, target: Target, look: Look, wishes: Wishes) -> Site:

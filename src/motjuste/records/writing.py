@@ -48,6 +48,8 @@ class Layout:
     def rows(self, record: Answered) -> list[Answered]:
         """A record as rows of a table: one for each suggestion or variant, or one with none."""
         given = {key: value for key, value in record.items() if key != self.key}
+        if "suggestions" in record:
+            given.pop("senses", None)
         given = set_aside(given, _COLUMNS[self.key])
         answers = enumerate(record.get(self.key, ()), 1)
         if self.key == "variants":

@@ -11,6 +11,7 @@ from typing import Any
 from motjuste.encoders.loading import choose_layers, load_encoder
 from motjuste.encoders.prompting import with_prompt
 from motjuste.encoders.protocol import Encoder
+from motjuste.encoders.reading import word_vectors
 from motjuste.encoders.subwords import POOLINGS
 from motjuste.errors import UsageError
 from motjuste.index.format import default_model, load_index, shipped_languages
@@ -22,7 +23,6 @@ from motjuste.senses.finding import find_uses, sampled
 from motjuste.senses.grouping import group_uses
 from motjuste.senses.results import Comparison, Example, SenseGroup
 from motjuste.senses.space import SenseSpace, plain_weights, space_for
-from motjuste.senses.vectors import word_vectors
 from motjuste.substitute.checks import check_choice, check_range
 from motjuste.substitute.keywords import Keywords, portable, reload, stamps
 from motjuste.substitute.paper import too_alike

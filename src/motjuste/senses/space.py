@@ -8,8 +8,8 @@ import numpy as np
 
 from motjuste.encoders.loading import choose_layers
 from motjuste.encoders.protocol import Encoder, EncoderInfo
+from motjuste.encoders.reading import word_vectors
 from motjuste.maths.arrays import Array, cosine, direction, unit
-from motjuste.senses.vectors import word_vectors
 from motjuste.storage import container
 from motjuste.storage.files import SHIPPED
 from motjuste.text.files import read_lines

@@ -1,6 +1,5 @@
 """The vectors of many words in their sentences."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -20,25 +19,6 @@ from motjuste.text.spans import Target
 _BATCH = 64
 _SHARD = 1000
 _Item = TypeVar("_Item")
-
-
-def word_vectors(
-    encoder: Encoder, targets: Sequence[Target], layers: Sequence[int], pooling: str = "mean"
-) -> Array:
-    """(targets, layers, width). Targets that share a sentence share its pass."""
-    windows = [fitted_window(encoder, target) for target in targets]
-    rows: defaultdict[str, list[int]] = defaultdict(list)
-    for row, window in enumerate(windows):
-        rows[window.text].append(row)
-    lengths = dict(zip(rows, encoder.count_tokens(list(rows)), strict=True))
-    texts = sorted(rows, key=lengths.__getitem__)
-    vectors = np.zeros((len(targets), len(layers), encoder.info.width), np.float32)
-    for first in range(0, len(texts), _BATCH):
-        batch = texts[first : first + _BATCH]
-        for text, encoding in zip(batch, encoder.encode(batch, layers), strict=True):
-            for row in rows[text]:
-                vectors[row] = word_vector(encoding, windows[row].span, pooling)
-    return vectors
 
 
 def masked_vectors(

@@ -16,6 +16,7 @@ from motjuste.languages.protocol import Grammar
 from motjuste.substitute.checks import check_choice, check_range
 from motjuste.substitute.method import Method
 from motjuste.substitute.paper import PaperMethod, PaperSettings
+from motjuste.thesaurus.book import read_users_lines
 
 BASELINES = ("kept", "masked", "dropout", "concat")
 METHODS = ("fluent", "paper", *BASELINES)
@@ -41,6 +42,7 @@ class Options:
     nli: str | None
     prompt: str | None
     paper: PaperSettings
+    thesaurus: str | os.PathLike[str] | None
 
 
 def load_method(options: Options) -> tuple[Method, str]:
@@ -53,6 +55,10 @@ def load_method(options: Options) -> tuple[Method, str]:
     check_range("The pool", options.paper.pool, 1, MAX_POOL, whole=True)
     if options.nli and options.method != "concat":
         raise UsageError("An NLI model reranks only for --method concat. Add that, or drop --nli.")
+    if options.thesaurus:
+        if options.method not in (None, "fluent"):
+            raise UsageError("A thesaurus serves only `fluent`. Drop --method or --thesaurus.")
+        read_users_lines(Path(options.thesaurus))  # a bad line fails before a model loads
     if options.method in BASELINES:
         return _baseline(options), options.lang or "en"
 
@@ -64,7 +70,9 @@ def load_method(options: Options) -> tuple[Method, str]:
             f"The index is for the language {index.lang!r}, not {options.lang!r}. Drop --lang."
         )
     language = load_language(index.lang)
-    name = options.method or ("fluent" if isinstance(language, Grammar) else "paper")
+    name = options.method or (
+        "fluent" if isinstance(language, Grammar) or options.thesaurus else "paper"
+    )
     if name == "fluent" and options.paper != PaperSettings():
         raise UsageError(
             "Lambda, the pool, the layers and the edit distance belong to the paper's method. "
@@ -77,7 +85,8 @@ def load_method(options: Options) -> tuple[Method, str]:
         raise UsageError(f"`fluent` has no grammar for {index.lang!r}. Use --method paper.")
     from motjuste.substitute.fluent.assembly import assemble
 
-    return assemble(encoder, index, language, rerank), index.lang
+    users = Path(options.thesaurus) if options.thesaurus else None
+    return assemble(encoder, index, language, rerank, users), index.lang
 
 
 def _encoder(options: Options, index: Index) -> tuple[Encoder, str]:

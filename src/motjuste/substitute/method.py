@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from motjuste.languages.protocol import Candidate
+from motjuste.substitute.results import Sense
 from motjuste.text.spans import Target
 
 
@@ -22,6 +23,7 @@ class Request:
     formal: bool = False
     spelling: str = "auto"
     min_score: float = -math.inf
+    sense: str | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Scored:
     score: float
     explanation: Mapping[str, float] | None = None
     candidate: Candidate | None = None
+    sense: str | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Found:
 
     scored: list[Scored]
     note: str | None = None
+    senses: Sequence[Sense] = ()
 
 
 class Method(Protocol):

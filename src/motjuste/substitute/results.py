@@ -6,13 +6,17 @@ from typing import Any
 
 from motjuste.text.edits import Edit
 
+WEAK = 0.3
+"""Under this score, fewer than half of the edits can be pasted."""
+
 
 @dataclass(frozen=True)
 class Suggestion:
     """A word for the target's place, and the edit that puts it there.
 
     `explanation`, if asked for, maps each kind of evidence to what it added to the score.
-    `caution` names what the edit may leave out of agreement.
+    `caution` names what the edit may leave out of agreement. `sense` is the id of the sense
+    that lists the word, if one does.
     """
 
     word: str
@@ -22,6 +26,18 @@ class Suggestion:
     explanation: Mapping[str, float] | None = field(default=None, hash=False)
     informal: bool = False
     caution: str | None = None
+    sense: str | None = None
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One meaning of the target, and the probability that the text has it."""
+
+    id: str
+    pos: str
+    gloss: str
+    probability: float
+    opposites: list[str]
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,7 @@ class Result:
     """Suggestions, best first. `text` lacks the target's brackets, and offsets count in it.
 
     `note` is for the user: why there are no suggestions, or what a misspelling may have meant.
+    `senses` are the target's, likeliest first, if the thesaurus has it.
     """
 
     text: str
@@ -37,6 +54,7 @@ class Result:
     target: str
     suggestions: list[Suggestion]
     note: str | None = None
+    senses: list[Sense] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON values, as `--json` prints it. Unset optional keys are left out."""

@@ -57,6 +57,7 @@ class Suggester:
         model: str | None = None,
         precision: str | None = None,
         style: str | os.PathLike[str] | None = None,
+        thesaurus: str | os.PathLike[str] | None = None,
         nli: str | None = None,
         prompt: str | None = None,
         context_weight: float = 0.7,
@@ -78,6 +79,7 @@ class Suggester:
             model: A hub name or a folder, in place of the model that the index names.
             precision: "int8" (the default on onnx) or "fp32".
             style: A house style file: words to avoid, and terms never to replace.
+            thesaurus: A file of your own entries, which outrank those that ship.
             nli: An NLI model, with which "concat" reranks.
             prompt: What the encoder reads around each text: "quotes", "said", "document", or
                 your own, as "Note : [X]".
@@ -90,7 +92,7 @@ class Suggester:
         chosen = None if layers is None else tuple(layers)
         paper = PaperSettings(context_weight, pool, min_distance, chosen)
         running = (engine, device, encoder, model, precision)
-        options = Options(lang, index, method, rerank, *running, nli, prompt, paper)
+        options = Options(lang, index, method, rerank, *running, nli, prompt, paper, thesaurus)
         keywords = vars(options) | vars(paper) | {"style": style, "paper": None}
         return cls(*load_method(options), house, portable(keywords))
 
@@ -110,6 +112,7 @@ class Suggester:
         spelling: str | None = None,
         min_score: float | None = None,
         explain: bool = False,
+        sense: str | None = None,
     ) -> Result:
         """Up to `n` substitutes for the [bracketed] word, the `span`, or the `nth` use of `word`.
 
@@ -120,17 +123,18 @@ class Suggester:
             word: The target, as the text spells it.
             nth: Which use of `word`, from 1, if there are several.
             pos: Read the target as a "noun", "verb", "adj" or "adv".
-            simpler: Give only words that are commoner than the target.
+            simpler: Give only words that readers find easier, and that are likely to fit.
             exclude: Words or lemmas never to give.
             offensive: Allow slurs and obscenities.
             formal: Leave out informal words.
             spelling: "us", "uk", or by default "auto", which follows the text.
             min_score: Give nothing that scores less.
             explain: Fill in each suggestion's `explanation`.
+            sense: The id of one of a result's `senses`: give only that sense's words.
         """
         target = word_meant(find_target(text, span, word, nth), self.lang)
         request = self._request(
-            n, pos, simpler, exclude, offensive, formal, spelling, min_score, explain
+            n, pos, simpler, exclude, offensive, formal, spelling, min_score, explain, sense
         )
         return self._results([target], request)[0]
 
@@ -233,7 +237,9 @@ class Suggester:
             found = self.suggest(
                 target.text, augmenting.CHOICES, span=target.span, min_score=min_score
             )
-            return [] if found.note else [own for own in found.suggestions if not own.caution]
+            in_an_expression = any("_" in sense.id for sense in found.senses[:1])
+            usable = not found.note and not in_an_expression
+            return [entry for entry in found.suggestions if usable and not entry.caution]
 
         def vary(
             text: str, spans: Iterable[Span], allowed: Callable[[Edit], bool] = bool
@@ -261,6 +267,7 @@ class Suggester:
         spelling: str | None = None,
         min_score: float | None = None,
         explain: bool = False,
+        sense: str | None = None,
     ) -> Request:
         check_range("n", n, 1, MAX_SUGGESTIONS, whole=True)
         check_choice("The part of speech", pos, PARTS_OF_SPEECH)
@@ -270,7 +277,7 @@ class Suggester:
         style = self._style
         barred = style.avoid.union(map(lookup_form, checked_words("exclude", exclude)))
         formal, spelling = formal or style.formal, spelling or style.spelling
-        return Request(n, pos, simpler, barred, offensive, explain, formal, spelling, floor)
+        return Request(n, pos, simpler, barred, offensive, explain, formal, spelling, floor, sense)
 
     @one_blas_thread()
     def _results(self, targets: Sequence[Target], request: Request) -> list[Result]:

@@ -1,15 +1,20 @@
 """Keeping what the models compute, so that fitting again runs them little."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from motjuste.encoders.causal import CausalModel
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
+from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
-from motjuste.storage.files import atomic, digest
+from motjuste.storage.files import atomic, digest, write_text
+from motjuste.substitute.fluent.fluency import Fluency
 from motjuste.substitute.fluent.sight import Reader
+from motjuste.text.edits import Edit
 from motjuste.text.spans import Target
 
 
@@ -46,3 +51,21 @@ class KeptReading(Reading):
 def keep_readings(reader: Reader, work: Path) -> None:
     """Have a reader keep its vectors under `work`."""
     reader.read = lambda window: KeptReading(reader.encoder, window, reader.layers, work)
+
+
+class KeptFluency(Fluency):
+    """A `Fluency` whose features are kept on disk."""
+
+    def __init__(self, model: CausalModel, work: Path) -> None:
+        super().__init__(model)
+        self._work = work
+
+    def features(self, target: Target, edits: Sequence[Edit]) -> Features:
+        """See `Fluency`."""
+        ordered = sorted(edits, key=repr)
+        path = self._work / "fluency" / f"{digest(target.text, repr(ordered))}.json"
+        if not path.exists():
+            found = super().features(target, ordered)
+            write_text(path, json.dumps({name: column.tolist() for name, column in found.items()}))
+        rows = [ordered.index(edit) for edit in edits]
+        return {name: np.array(x)[rows] for name, x in json.loads(path.read_bytes()).items()}

@@ -8,6 +8,7 @@ import numpy as np
 from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent import context
+from motjuste.substitute.fluent.listed import Listed
 from motjuste.substitute.fluent.pipeline import Pipeline
 from motjuste.substitute.fluent.pool import Pool
 from motjuste.substitute.fluent.ranker import as_matrix
@@ -30,16 +31,26 @@ class Listing:
 
 def pools_of(pipeline: Pipeline, example: Example) -> list[Listing]:
     """All that is proposed for a target; and for one of SWORDS, its judged candidates."""
-    _, pools = pipeline.analyse(example.item.target, Request())
+    pools = _analysed(pipeline, example)
     proposed = [pipeline.propose(pool, Request()) for pool in pools]
     return _listings(example, proposed, _given(pipeline, example), realised=False)
 
 
 def shortlists_of(pipeline: Pipeline, example: Example) -> list[Listing]:
     """The same, cut to the screen's best, with the features from the sentence added."""
-    _, pools = pipeline.analyse(example.item.target, Request())
+    pools = _analysed(pipeline, example)
     shortlists = pipeline.shortlists(pools, Request())
     return _listings(example, shortlists, _given(pipeline, example), realised=True)
+
+
+def _analysed(pipeline: Pipeline, example: Example) -> list[Pool]:
+    pools = pipeline.analyse(example.item.target, Request()).pools
+    if not example.hides_entry or any(" " in pool.site.lemma.text for pool in pools):
+        return pools
+    return [
+        replace(pool, listed=Listed(pipeline.chooser, pool.site, pool.sight.contextual, [], [], 1))
+        for pool in pools[:1]
+    ]
 
 
 def _given(pipeline: Pipeline, example: Example) -> list[Pool]:
@@ -72,6 +83,14 @@ def _listing(example: Example, source: str, pools: Sequence[Pool], realised: boo
     shares = example.labels(lemmas, candidates if realised else None)
     words, edits = [c.form for c in candidates], [c.edit for c in candidates]
     return Listing(Table(source, example.fold, matrix, shares), names, words, edits, summary)
+
+
+def narrowed(listing: Listing, rows: list[int]) -> Listing:
+    """A listing with some of its rows."""
+    table = listing.table
+    table = replace(table, matrix=table.matrix[rows], shares=table.shares[rows])
+    words, edits = [listing.words[row] for row in rows], [listing.edits[row] for row in rows]
+    return Listing(table, listing.names, words, edits, ())
 
 
 def widened(listing: Listing, added: Features) -> Listing:

@@ -202,7 +202,8 @@ def _calibration(tables: Sequence[Table], logits: Sequence[Array]) -> tuple[Arra
     """Platt scaling of each output to the share of SWORDS's judges who accepted a word."""
     lines = np.zeros((2, 2), np.float32)
     for head, source in ((SUGGEST, "swords"), (RANK, "ranked")):
-        places = [i for i, table in enumerate(tables) if table.source == source]
+        if not (places := [i for i, table in enumerate(tables) if table.source == source]):
+            continue
         shares = np.concatenate([tables[i].shares for i in places])
         judged = ~np.isnan(shares)
         inputs = np.concatenate([logits[i][:, head] for i in places])[judged]

@@ -11,11 +11,12 @@ from motjuste.jobs.progress import Progress, silent
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.assembly import all_sources
 from motjuste.substitute.fluent.context import Metric, metric_features
-from motjuste.substitute.fluent.fitted import FittedScorer
+from motjuste.substitute.fluent.fitted import FINALISTS, FittedScorer
+from motjuste.substitute.fluent.fluency import MODEL, Fluency
 from motjuste.substitute.fluent.pipeline import Pipeline
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network, Ranker
 from motjuste.training.examples import FOLDS, Example, build_memory
-from motjuste.training.listing import Listing, pools_of, shortlists_of, widened
+from motjuste.training.listing import Listing, narrowed, pools_of, shortlists_of, widened
 from motjuste.training.measuring import measure
 from motjuste.training.metric import Lesson, cross_fit_metric
 from motjuste.training.networks import Schedule, cross_fit
@@ -24,6 +25,7 @@ _COSINE_WEIGHT = 6.0  # the metric learns what the screen and the plain cosine l
 _SCREENED = 1200  # targets of each source on which the screen is fitted: its tables are large
 _SCREEN, _JUDGE = Schedule(units=32, steps=400, decay=0.5, dropout=0.1), Schedule(members=3)
 Rows = list[tuple[Example, Listing]]
+Judged = list[tuple[Example, Listing, Array]]  # with held-out logits
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Trainer:
     """The steps of fitting. The `pipeline`'s own scorer and sources are not used."""
 
     pipeline: Pipeline
+    fluency: Fluency | None = None
     jobs: int = 1
     progress: Progress = silent
     screen: Schedule = _SCREEN
@@ -46,8 +49,10 @@ class Trainer:
         """A ranker that has only its memory and its screen."""
         nothing, identity = np.zeros(0, np.float32), [self.pipeline.index.identity]
         blank = Network([], *[nothing] * 6)
-        ranker = Ranker(build_memory(examples), Metric(*[nothing] * 3), blank, blank, identity)
-        sources = dict.fromkeys(example.source for example in examples)
+        ranker = Ranker(
+            build_memory(examples), Metric(*[nothing] * 3), blank, blank, blank, identity
+        )
+        sources = dict.fromkeys(e.source for e in examples if e.source not in ("sws", "trial"))
         groups = ([e for e in examples if e.source == source] for source in sources)
         some = [e for group in groups for e in group[:: -(-len(group) // _SCREENED)]]
         rows = self.run(pools_of, ranker, some, examples, "Gathering pools")
@@ -60,8 +65,33 @@ class Trainer:
         metric, held_out = cross_fit_metric([_lesson(x, ranker.screen) for x in listings])
         listings = tuple(map(_with_metric, listings, held_out))
         judge, logits = cross_fit([x.table for x in listings], listings[0].names, self.judge)
-        figures = measure(list(zip(examples, listings, logits, strict=True)))
-        return replace(ranker, metric=metric, judge=judge), figures
+        judged = list(zip(examples, listings, logits, strict=True))
+        ranker = replace(ranker, metric=metric, judge=judge, final=judge)
+        if self.fluency is None:
+            return ranker, measure(judged)
+        final, rescored = self.fit_final(judged, self.fluency)
+        without = {name: x for name, x in measure(judged).items() if name != "judged"}
+        ranker = replace(ranker, final=final, fitted_for=[*ranker.fitted_for, MODEL])
+        return ranker, measure(rescored) | {"without the second model": without}
+
+    def fit_final(self, judged: Judged, fluency: Fluency) -> tuple[Network, Judged]:
+        """The network that scores the finalists again, and the logits with its held-out ones."""
+        tops = [np.argsort(-z[:, SUGGEST], kind="stable")[:FINALISTS].tolist() for *_, z in judged]
+        places = [n for n, (_, listing, _) in enumerate(judged) if listing.table.source != "ranked"]
+
+        def finalists(place: int) -> Listing:
+            example, listing, _ = judged[place]
+            listing = narrowed(listing, tops[place])
+            return widened(listing, fluency.features(example.item.target, listing.edits))
+
+        listings = forked_map(
+            finalists, places, self.jobs, "Asking the second model", self.progress
+        )
+        final, logits = cross_fit([x.table for x in listings], listings[0].names, self.judge)
+        rescored = [(example, listing, z.copy()) for example, listing, z in judged]
+        for place, values in zip(places, logits, strict=True):
+            rescored[place][2][tops[place]] = values
+        return final, rescored
 
     def run(
         self,

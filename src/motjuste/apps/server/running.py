@@ -75,7 +75,7 @@ def _tools(keywords: dict[str, Any]) -> Tools:
 
     @cache
     def load(lang: str) -> Suggester:
-        own: dict[str, Any] = keywords | {"lang": lang}
+        own: dict[str, Any] = keywords | {"lang": lang, "thesaurus": None}
         return first if lang == first.lang else Suggester.load(**own)
 
     return {lang: partial(load, lang) for lang in (first.lang, *others)}

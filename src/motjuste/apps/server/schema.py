@@ -6,7 +6,18 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 MAX_AUGMENT = 20_000
 # These choose files and models, which is the server's to do. Ignoring them would mislead.
-_SERVER_SIDE = ("index", "model", "encoder", "style", "engine", "device", "method", "rerank", "nli")
+_SERVER_SIDE = (
+    "index",
+    "model",
+    "encoder",
+    "style",
+    "engine",
+    "device",
+    "method",
+    "rerank",
+    "nli",
+    "thesaurus",
+)
 
 
 class Record(BaseModel):
@@ -52,6 +63,7 @@ class SuggestRequest(Targeted):
     """A target to find substitutes for."""
 
     n: int = Field(10, ge=1, le=1000)
+    sense: str | None = Field(None, description="The id of a sense: only its words are given.")
     simpler: bool = False
     formal: bool = False
     spelling: Literal["us", "uk", "auto"] | None = None
@@ -111,6 +123,17 @@ class Suggestion(BaseModel):
     informal: bool = False
     caution: str | None = None
     explanation: dict[str, float] | None = None
+    sense: str | None = None
+
+
+class Sense(BaseModel):
+    """One meaning of the target, and the probability that the text has it."""
+
+    id: str
+    pos: str
+    gloss: str
+    probability: float
+    opposites: list[str]
 
 
 class Result(BaseModel):
@@ -122,6 +145,7 @@ class Result(BaseModel):
     target: str
     suggestions: list[Suggestion]
     note: str | None = None
+    senses: list[Sense]
 
 
 class Variant(BaseModel):

@@ -12,11 +12,12 @@ import numpy as np
 from motjuste.datasets.tagged import Use
 from motjuste.encoders.prompting import PROMPTS, with_prompt
 from motjuste.encoders.protocol import Encoder, MaskingEncoder
+from motjuste.encoders.reading import word_vectors
 from motjuste.errors import MotjusteError
 from motjuste.jobs.progress import Progress
 from motjuste.maths.arrays import Array, direction
 from motjuste.senses.variance import numbered, random_similarity
-from motjuste.senses.vectors import ShardCache, masked_vectors, word_vectors
+from motjuste.senses.vectors import ShardCache, masked_vectors
 from motjuste.text.spans import Target
 
 

@@ -6,20 +6,22 @@ from dataclasses import replace
 
 from motjuste.languages.english import closed
 from motjuste.languages.english.dictionary import Dictionary
-from motjuste.languages.english.expressions import Expression, find_expression
+from motjuste.languages.english.expressions import Expression, find_expressions, hyphenated
 from motjuste.languages.english.finishing import Finisher
+from motjuste.languages.english.forms import lemmas_of
+from motjuste.languages.english.neighbours import tokens_in
 from motjuste.languages.english.oddities import Oddity, contraction, misspelling
-from motjuste.languages.english.site import EnglishSite
-from motjuste.languages.english.tagging import tag_of
-from motjuste.languages.english.tags import Tag
-from motjuste.languages.protocol import Analysis, Look, Wishes
+from motjuste.languages.english.site import EnglishSite, Setting
+from motjuste.languages.english.tagging import read_tags
+from motjuste.languages.english.tags import FORMS, Tag
+from motjuste.languages.protocol import Analysis, Headwords, Look, Site, Wishes
+from motjuste.languages.words import Token
 from motjuste.text.spans import Target
 from motjuste.text.windows import lookup_form
 
-# Below this, the single word gets its own list too, at a cost in log-odds for each of the odds.
-_SURELY_FIXED, _FIXED_WEIGHT = 0.7, 2.0
 _WHY_NONE = {Tag.NAME: "is read as a name", Tag.FUNCTION_WORD: "is not a content word"}
 _LONGEST_PHRASE = 4
+_POSSIBLE = 0.002  # the least probability of a part of speech whose senses are weighed
 _LIKELY_PART = 0.1  # the least probability of a correction's part of speech in the sentence
 
 
@@ -32,49 +34,121 @@ class Analyser:
         auto = wishes.spelling == "auto"
         self._spelling = dictionary.spelling_of(target) if auto else wishes.spelling
 
-    def analyse(self) -> Analysis:
+    def analyse(self, headwords: Headwords) -> Analysis:
         """See `Grammar`."""
         target = self._target
         if oddity := contraction(self._lexicon, target):
-            return (
-                self._spelled(oddity, Analysis()) if oddity.note else self._of_a_word(oddity.target)
-            )
-        if oddity := self._misspelling():
-            return self._spelled(oddity, self._of_a_word(target.replaced(str(oddity.spelled))))
-        if self._is_a_unit(lookup_form(target.word)):
-            return self._of_a_word(target)
+            if oddity.note:
+                return self._spelled(oddity, Analysis())
+            target = oddity.target
+        if target is self._target and (oddity := self._misspelling(headwords)):
+            corrected = target.replaced(str(oddity.spelled))
+            return self._spelled(oddity, Analysis(self._sites(corrected, headwords)))
+        if sites := self._sites(target, headwords):
+            return Analysis(sites)
         note = f'"{target.word}" is no expression that is known'
         if (head := self._head()) is None:
             return Analysis(note=f"{note}. Choose one word of it.")
-        return replace(self._of_a_word(head), note=f'{note}, so these are for "{head.word}".')
+        return Analysis(self._sites(head, headwords), f'{note}, so these are for "{head.word}".')
 
-    def site(self, target: Target, expression: Expression | None = None) -> EnglishSite:
-        """The likeliest reading of a stretch."""
-        clues, word = (
-            self._look(target),
-            expression.phrase if expression else lookup_form(target.word),
-        )
-        tag = tag_of(self._lexicon, word, target, clues, self._wishes)
-        shift = len(self._target.text) - len(target.text)
-        inside = expression.inside if expression else ""
-        return EnglishSite(
-            self._dictionary, target, word, tag, clues, self._spelling, inside, shift
+    def site(self, target: Target) -> EnglishSite:
+        """The likeliest reading of a stretch, by the lexicon alone."""
+        word = lookup_form(target.word)
+        (tag, chance), *_ = self._tags(word, target, self._wishes)
+        readings = self._lexicon.readings(word)
+        entries = [entry for entry, form in readings if form == tag]
+        entries = entries or [entry for entry, form in readings if form.pos == tag.pos]
+        usual = [self._lexicon.entry(self._lexicon.root(entry), tag.pos) for entry in entries]
+        lemma = self._lexicon.lemma(usual[0]) if usual and usual[0] >= 0 else word
+        note = f'"{target.word}" {_WHY_NONE[tag]}.' if tag in _WHY_NONE else None
+        return self._site(_plain(lemma, tag.pos or "", target), tag, chance, note)
+
+    def _sites(self, target: Target, headwords: Headwords) -> list[Site]:
+        """Every headword that takes in the whole target, with its frame if need be."""
+        compound, spelled = hyphenated(target), lookup_form(hyphenated(target).word)
+        known = (headwords.parts(lemma) for lemma in lemmas_of(self._lexicon, spelled))
+        if compound != target and (self._lexicon.readings(spelled) or any(known)):
+            target = compound
+        first, *rest = tokens_in(target.text, *target.span) or [Token("", *target.span)]
+        found = [
+            expression
+            for expression in find_expressions(self._lexicon, headwords, target)
+            if self._wishes.pos in (None, expression.pos) and _only_frame(rest, expression.end)
+        ]
+        sites = [site for expression in found if (site := self._of_an_expression(expression))]
+        if rest and _only_frame(rest, first.end) and not any(x.end >= target.end for x in found):
+            word = Target(target.text, first.start, first.end)
+            framed = [
+                site for site in self._of_a_word(word, headwords) if site.pos not in (None, "link")
+            ]
+            if framed and first.word not in closed.FUNCTION_WORDS:
+                return [*sites, *framed]
+        if rest and (sites or not self._is_a_unit(lookup_form(target.word))):
+            return [*sites]
+        words = self._of_a_word(target, headwords)
+        return (
+            [*words]
+            if words[0].tag == Tag.NAME and not self._has_small_letters(found)
+            else [*sites, *words]
         )
 
-    def _of_a_word(self, target: Target) -> Analysis:
-        """The word, and the fixed expression that it may be part of."""
-        word = self.site(target)
-        expression = find_expression(self._lexicon, self._dictionary.usage, target, word.tag)
-        if expression is None or word.tag == Tag.NAME or self._wishes.pos:
-            why = _WHY_NONE.get(word.tag)
-            return Analysis(note=f'"{target.word}" {why}.') if why else Analysis([word])
-        whole, fixedness = self.site(expression.target, expression), min(expression.fixedness, 0.99)
-        odds = math.log(fixedness / (1 - fixedness))
-        whole.doubt, word.doubt = max(-odds, 0), _FIXED_WEIGHT * max(odds, 0)
-        wholes, words = [whole] * bool(whole.pos), [word] * bool(word.pos)
-        if fixedness < _SURELY_FIXED:
-            return Analysis([*wholes, *words])
-        return Analysis([*wholes], fallback=[*words])
+    def _of_a_word(self, target: Target, headwords: Headwords) -> list[EnglishSite]:
+        """Its headwords in each part of speech; and its likeliest reading, if that has no entry."""
+        word, likeliest = lookup_form(target.word), self.site(target)
+        sites = []
+        for tag, chance in self._tags(word, target, self._wishes):
+            readings = [
+                entry for entry, form in self._lexicon.readings(word) if form.pos == tag.pos
+            ]
+            lemmas = {self._lexicon.lemma(entry) for entry in readings}
+            lemmas |= {self._lexicon.lemma(self._lexicon.entry(lemma, tag.pos)) for lemma in lemmas}
+            for lemma in lemmas_of(self._lexicon, word) if chance >= _POSSIBLE else ():
+                is_a_form = lemma in lemmas or not readings or lemma == word
+                if is_a_form and tag.pos in headwords.parts(lemma):
+                    sites.append(self._site(_plain(lemma, tag.pos or "", target), tag, chance))
+        if not any(site.pos == likeliest.pos for site in sites):
+            sites.insert(0, likeliest)
+        if likeliest.tag == Tag.NAME or self._wishes.pos:
+            return sites
+        # The thesaurus knows parts of speech that the lexicon does not, as of "ballpark figure".
+        lexical = {tag.pos for _, tag in self._lexicon.readings(word)} or {
+            site.pos for site in sites
+        }
+        for pos in sorted(set(headwords.parts(word)) - lexical):
+            if (pos in ("link", "phrase") or likeliest.pos) and (
+                site := self._of_an_expression(_plain(word, pos, target))
+            ):
+                sites.append(site)
+        return sites
+
+    def _of_an_expression(self, found: Expression) -> EnglishSite | None:
+        """A verb or a noun is in the form of its head, if the head can be one here."""
+        head = Target(found.target.text, found.head.start, found.head.end)
+        if (
+            found.pos not in ("verb", "noun")
+            or not self._lexicon.entry(found.head.word, found.pos) >= 0
+        ):
+            tag = FORMS[found.pos][0] if found.pos in FORMS else Tag.ADVERB
+            traits = self._look(found.target).traits
+            chance = sum(math.exp(traits.get(form.trait, 0)) for form in FORMS.get(found.pos, ()))
+            return self._site(found, tag, min(chance, 1) if " " not in found.headword else 1)
+        tags = self._tags(found.head.word, head, Wishes())
+        return next((self._site(found, tag, p) for tag, p in tags if tag.pos == found.pos), None)
+
+    def _site(
+        self, found: Expression, tag: Tag, chance: float, note: str | None = None
+    ) -> EnglishSite:
+        setting = Setting(
+            self._dictionary, self._spelling, len(self._target.text) - len(found.target.text)
+        )
+        return EnglishSite(setting, found, tag, self._look(found.target), chance, note)
+
+    def _tags(self, word: str, target: Target, wishes: Wishes) -> list[tuple[Tag, float]]:
+        return read_tags(self._lexicon, word, target, self._look(target), wishes)
+
+    @staticmethod
+    def _has_small_letters(found: list[Expression]) -> bool:
+        return any(not x.target.word.istitle() for x in found)
 
     def _spelled(self, oddity: Oddity, synonyms: Analysis) -> Analysis:
         if not (form := oddity.spelled):
@@ -87,10 +161,12 @@ class Analyser:
         spelled = Finisher(self._dictionary, oddity.target, None).candidate(word, word, lemma, form)
         return replace(synonyms, note=oddity.note, spelled=spelled)
 
-    def _misspelling(self) -> Oddity | None:
-        """A correction, unless the index has the word as it is, or the sentence resists it."""
+    def _misspelling(self, headwords: Headwords) -> Oddity | None:
+        """A correction, unless the word is known as it is, or the sentence resists it."""
         target, lexicon = self._target, self._lexicon
         if lexicon.number(word := lookup_form(target.word)) >= 0:
+            return None
+        if any(map(headwords.parts, lemmas_of(lexicon, word))):
             return None
         found, clues = misspelling(lexicon, self._dictionary.common, target), self._look(target)
         if found is None or word in clues.vocabulary.rows:
@@ -118,3 +194,13 @@ class Analyser:
         words = [Target(target.text, *span) for span in spans]
         words = [word for word in words if lookup_form(word.word) not in closed.FUNCTION_WORDS]
         return (words[0] if self.site(words[0]).pos == "verb" else words[-1]) if words else None
+
+
+def _plain(headword: str, pos: str, target: Target) -> Expression:
+    return Expression(headword, pos, target, Token(lookup_form(target.word), *target.span))
+
+
+def _only_frame(tokens: list[Token], end: int) -> bool:
+    """Whether the marked tokens after `end`, if any, are no more than a frame's small word."""
+    after = [token.word for token in tokens if token.end > end]
+    return len(after) < 2 and set(after) <= closed.PREPOSITIONS | {"that"}

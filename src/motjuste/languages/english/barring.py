@@ -1,12 +1,13 @@
 """The entries that no score may bring back: opposites, siblings, and the target itself."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from motjuste.languages.english.kin import Kin
 from motjuste.languages.english.usage import EXACT_CLASSES
+from motjuste.languages.protocol import Lemma
 from motjuste.maths.arrays import Array
 
 _LIKELY_SENSE = 0.4
@@ -20,12 +21,14 @@ def usual(kin: Kin, entries: Array) -> Array:
     return np.asarray(entries[(lexicon.standard[entries] < 0) & common])
 
 
-def unbarred(kin: Kin, entries: Array, excluded: frozenset[str]) -> Array:
-    """The entries that may be offered."""
+def unbarred(kin: Kin, lemmas: Sequence[Lemma], excluded: frozenset[str]) -> list[Lemma]:
+    """The lemmas that may be offered. The thesaurus's word is taken for what it lists."""
+    entries = np.array([x.entry for x in lemmas if x.exact and not x.listed], np.int64)
     entries = np.setdiff1d(entries[~_kin_of_a_twin(kin, entries)], kin.relatives.opposites())
     entries = usual(kin, entries)
-    entries = entries[_keep_the_fact(kin, entries)]
-    return np.asarray(entries[np.array(_are_new(kin, entries, excluded), bool)])
+    kept = set(entries[_keep_the_fact(kin, entries)].tolist())
+    is_new = _novelty(kin, excluded)
+    return [x for x in lemmas if (x.listed or not x.exact or x.entry in kept) and is_new(x)]
 
 
 def _kin_of_a_twin(kin: Kin, entries: Array) -> Array:
@@ -51,8 +54,8 @@ def _keep_the_fact(kin: Kin, entries: Array) -> Array:
     return kept | np.isin(entries, np.concatenate([own[senses == 0] for senses, own in links]))
 
 
-def _are_new(kin: Kin, entries: Array, excluded: frozenset[str]) -> list[bool]:
-    """Whether each entry is free of the target, and of the words to exclude, in any form."""
+def _novelty(kin: Kin, excluded: frozenset[str]) -> Callable[[Lemma], bool]:
+    """A test of whether a lemma is free of the target, and of the words to exclude, in any form."""
     lexicon = kin.lexicon
 
     def forms(words: Iterable[str]) -> set[str]:
@@ -64,14 +67,19 @@ def _are_new(kin: Kin, entries: Array, excluded: frozenset[str]) -> list[bool]:
             found.update(lexicon.strings[form] for form in lexicon.forms[entry] if form >= 0)
         return found
 
-    barred = forms({kin.word, *excluded})
+    barred = forms({*kin.spellings, *excluded})
     # "give in" may stand for "give up", but "give" may not.
     parts = forms(kin.word.replace("-", " ").split())
-    own = lexicon.lemma(kin.entries[0]) if len(kin.entries) else kin.word
+    target, unwanted = kin.spellings[-1], forms(excluded)
 
-    def is_new(lemma: str) -> bool:
-        respelled = len(own) > 5 and lemma[:4] == own[:4] and Levenshtein.distance(lemma, own) < 2
-        words = (lemma, *lemma.replace("-", " ").split())
-        return not respelled and lemma not in parts and barred.isdisjoint(words)
+    def is_new(lemma: Lemma) -> bool:
+        text = lemma.text
+        words = (text, *text.replace("-", " ").split())
+        if lemma.listed:
+            return text not in barred and unwanted.isdisjoint(words)
+        respelled = (
+            len(target) > 5 and text[:4] == target[:4] and Levenshtein.distance(text, target) < 2
+        )
+        return not respelled and text not in parts and barred.isdisjoint(words)
 
-    return [is_new(lexicon.lemma(entry)) for entry in entries.tolist()]
+    return is_new

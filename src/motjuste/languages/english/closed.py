@@ -1,6 +1,6 @@
 """The closed classes of English."""
 
-from motjuste.languages.lists import read_lists
+from motjuste.languages.lists import read_lists, read_rows
 
 _LISTS = read_lists(__file__, "closed")
 
@@ -16,7 +16,14 @@ DETERMINERS = POSSESSIVES | _LISTS["other_determiners"]
 PRONOUNS = (SUBJECTS | OBJECTS) | _LISTS["other_pronouns"]
 PARTICLES = _LISTS["particles"]
 PREPOSITIONS = _LISTS["prepositions"]
-HEDGES = frozenset({"kind of", "sort of"})
+QUESTIONS = _LISTS["questions"]
+COUNTING = _LISTS["counting"]
+PLURAL_ONLY = _LISTS["plural_only"]
+_PERSONS = read_rows(__file__, "closed")["persons"]
+POSSESSIVE_OF = {row[0]: row[1] for row in _PERSONS}
+REFLEXIVE_OF = {row[0]: row[2] for row in _PERSONS}
+PRESENT_OF_BE = {row[0]: row[3] for row in _PERSONS}
+PAST_OF_BE = {row[0]: row[4] for row in _PERSONS}
 CONJUNCTIONS = _LISTS["conjunctions"]
 NEGATIONS = _LISTS["negations"]
 NEAR_NEGATIONS = _LISTS["near_negations"]

@@ -37,7 +37,7 @@ class Kind(IntEnum):
     PREPOSITION = 12
 
 
-class Frame(IntEnum):
+class Follower(IntEnum):
     """What follows a word. Each of `PREPOSITIONS` has a number, from `PREPOSITION` on."""
 
     OTHER = 0
@@ -55,7 +55,7 @@ class Frame(IntEnum):
     PREPOSITION = 12
 
 
-FRAMES = Frame.PREPOSITION + len(PREPOSITIONS)
+FOLLOWERS = Follower.PREPOSITION + len(PREPOSITIONS)
 _TO = Kind.PREPOSITION + PREPOSITIONS.index("to")
 _CLOSED = {
     **dict.fromkeys(closed.FUNCTION_WORDS, Kind.OTHER),
@@ -89,8 +89,8 @@ def kind_of(lexicon: Lexicon, word: str) -> int:
     return Kind.EITHER if max(shares, default=0) >= 25 else Kind.NOUN
 
 
-def frames_of(kinds: Array) -> Array:
-    """The `Frame` that each run of following tokens (runs, `LOOK_AHEAD`) makes."""
+def followers_of(kinds: Array) -> Array:
+    """The `Follower` that each run of following tokens (runs, `LOOK_AHEAD`) makes."""
     first, second = kinds[:, 0], kinds[:, 1]
     nominal = np.isin(kinds, (Kind.DETERMINER, Kind.PRONOUN, Kind.NOUN, Kind.EITHER))
     verbal = np.isin(kinds, (Kind.VERB, Kind.EITHER))
@@ -98,19 +98,19 @@ def frames_of(kinds: Array) -> Array:
     within_object = np.logical_and.accumulate(nominal, axis=1)
     person = first == Kind.PRONOUN
     rules = {
-        Frame.TO_VERB: to_verb[:, 0],
-        Frame.OBJECT_TO_VERB: (within_object[:, :-2] & to_verb[:, 1:]).any(axis=1),
-        Frame.OBJECT_VERB: person & (second == Kind.VERB),
-        Frame.TWO_OBJECTS: person & (second == Kind.DETERMINER),
-        Frame.PERSON_CLAUSE: person & np.isin(second, (Kind.THAT, Kind.QUESTION, Kind.SUBJECT)),
-        Frame.PERSON: person & ~nominal[:, 1],
-        Frame.OBJECT: nominal[:, 0] | ((first == Kind.THAT) & (second == Kind.STOP)),
-        Frame.CLAUSE: (first == Kind.THAT) | (first == Kind.SUBJECT),
-        Frame.QUESTION: first == Kind.QUESTION,
-        Frame.GERUND: first == Kind.GERUND,
-        Frame.NOTHING: (first == Kind.STOP) | ((first == Kind.ADVERB) & (second == Kind.STOP)),
+        Follower.TO_VERB: to_verb[:, 0],
+        Follower.OBJECT_TO_VERB: (within_object[:, :-2] & to_verb[:, 1:]).any(axis=1),
+        Follower.OBJECT_VERB: person & (second == Kind.VERB),
+        Follower.TWO_OBJECTS: person & (second == Kind.DETERMINER),
+        Follower.PERSON_CLAUSE: person & np.isin(second, (Kind.THAT, Kind.QUESTION, Kind.SUBJECT)),
+        Follower.PERSON: person & ~nominal[:, 1],
+        Follower.OBJECT: nominal[:, 0] | ((first == Kind.THAT) & (second == Kind.STOP)),
+        Follower.CLAUSE: (first == Kind.THAT) | (first == Kind.SUBJECT),
+        Follower.QUESTION: first == Kind.QUESTION,
+        Follower.GERUND: first == Kind.GERUND,
+        Follower.NOTHING: (first == Kind.STOP) | ((first == Kind.ADVERB) & (second == Kind.STOP)),
     }
     prepositions = np.where(
-        first >= Kind.PREPOSITION, first - Kind.PREPOSITION + Frame.PREPOSITION, Frame.OTHER
+        first >= Kind.PREPOSITION, first - Kind.PREPOSITION + Follower.PREPOSITION, Follower.OTHER
     )
     return np.select(list(rules.values()), list(rules), prepositions)

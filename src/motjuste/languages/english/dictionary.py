@@ -66,7 +66,11 @@ class Dictionary:
 
     def _lemma(self, entry: int) -> Lemma:
         lexicon = self.lexicon
-        marks = bool(self.usage.informal[entry]), bool(lexicon.has(entry, Mark.OFFENSIVE))
+        informal, offensive = (
+            bool(self.usage.informal[entry]),
+            bool(lexicon.has(entry, Mark.OFFENSIVE)),
+        )
+        marks = informal, offensive, int(self.usage.difficulty[entry]) / 255
         return Lemma(
             lexicon.lemma(entry), entry, True, int(lexicon.zipf[entry]) * ZIPF_STEP, *marks
         )

@@ -1,94 +1,137 @@
-"""Phrasal verbs, idioms and hyphenated compounds around a target."""
+"""The expressions that a target may be part of."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from motjuste.languages.english import closed
+from motjuste.languages.english.forms import head_of, lemmas_of
 from motjuste.languages.english.lexicon import Lexicon
-from motjuste.languages.english.neighbours import Neighbours
-from motjuste.languages.english.tags import Tag
+from motjuste.languages.english.neighbours import Neighbours, tokens_in
 from motjuste.languages.english.usage import Usage
-from motjuste.text.spans import Target
+from motjuste.languages.protocol import Headwords, Term
+from motjuste.languages.words import Token
+from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form
 
-_MOST_WORDS = 4
-_LEAST_FIXED = 0.3
-_CERTAIN = 0.95
+_MOST_WORDS = 4  # of a phrase of the lexicon
+_LONGEST_OBJECT = 6
+_WITHIN_AN_OBJECT = closed.FUNCTION_WORDS - closed.DETERMINERS - closed.PRONOUNS - {"of"}
 
 
 @dataclass(frozen=True)
 class Expression:
-    """A fixed expression around a target.
+    """A headword as a text has it. Of "turned it down", `target` is "turned" and `tail` "down".
 
-    `fixedness` is the share of such uses that mean the whole. `phrase` is how the lexicon spells
-    it, and `inside` a pronoun that stands within it, as in "turned it down".
+    `head` is the word that inflects, and `person` what stands for "one's" or "oneself".
     """
 
+    headword: str
+    pos: str
     target: Target
-    phrase: str
-    fixedness: float
-    inside: str = ""
+    head: Token
+    tail: Span | None = None
+    person: str = ""
+
+    @property
+    def end(self) -> int:
+        """Where its last word ends."""
+        return (self.tail or self.target.span)[1]
 
 
-def find_expression(lexicon: Lexicon, usage: Usage, target: Target, tag: Tag) -> Expression | None:
-    """The longest expression of the lexicon that has the target in it, and is often one unit."""
-    if compound := _compound(lexicon, target):
-        return compound
-    near, found = Neighbours(target), []
-    for wide, phrase, inside in _stretches(target, near):
-        for entry, own in lexicon.readings(phrase)[:1]:
-            fixedness = int(usage.fixedness[entry]) / 100
-            if phrase in closed.HEDGES and _hedges(wide):
-                fixedness = _CERTAIN
-            if own.pos == "verb":
-                # "the [look] after the race" has no verb.
-                as_noun = near.before[0].word in closed.DETERMINERS and tag.pos != "verb"
-                if wide.start == target.start and (as_noun or tag.pos == "noun"):
-                    continue
-            if fixedness >= _LEAST_FIXED:
-                found.append(Expression(wide, phrase, fixedness, inside))
-    return max(found, key=lambda own: (own.phrase.count(" "), own.fixedness), default=None)
+def find_expressions(
+    lexicon: Lexicon, headwords: Headwords, target: Target
+) -> Iterator[Expression]:
+    """Those of a thesaurus that have the target's first word in them."""
+    near, marked = Neighbours(target), tokens_in(target.text, *target.span)
+    if not marked:
+        return
+    line = [*(token for token in near.before[::-1] if token.word), *marked, *near.after]
+    anchor = line.index(marked[0])
+    terms = dict.fromkeys(
+        x for w in lemmas_of(lexicon, marked[0].word) for x in headwords.expressions(w)
+    )
+    for term, pos in terms:
+        reach = term.words.count(" ") + _LONGEST_OBJECT * bool(term.gap)
+        for first in range(max(anchor - reach, 0), anchor + 1):
+            places = _aligned(lexicon, term, pos, line, first)
+            if anchor in places and _is_unbroken(target.text, [line[n] for n in places]):
+                yield _expression(target.text, term, pos, line, places)
 
 
-def _hedges(phrase: Target) -> bool:
-    """As in "it is kind of odd", and not "a kind of dog" or "it is kind of you"."""
-    near = Neighbours(phrase)
-    after_a_verb = near.governor in closed.BE | closed.SUBJECTS or near.governor.endswith("t's")
-    only_grammar = near.next in closed.FUNCTION_WORDS - closed.ALSO_CONTENT
-    return after_a_verb and near.next.isalpha() and not only_grammar
-
-
-def _compound(lexicon: Lexicon, target: Target) -> Expression | None:
+def hyphenated(target: Target) -> Target:
+    """The target, with the rest of a compound that hyphens join it to."""
     text = target.text
     left = re.search(r"(?:[^\W_]+-)*\Z", text[max(target.start - 40, 0) : target.start])
     right = re.match(r"(?:-[^\W_]+)*", text[target.end : target.end + 40])
     assert left and right
-    wide = Target(text, target.start - len(left[0]), target.end + len(right[0]))
-    word = lookup_form(wide.word)
-    spellings = (word, word.replace("-", " "), word.replace("-", ""))
-    known = [spelling for spelling in spellings if lexicon.readings(spelling)]
-    return Expression(wide, known[0], _CERTAIN) if known and wide != target else None
+    return Target(text, target.start - len(left[0]), target.end + len(right[0]))
 
 
-def _stretches(target: Target, near: Neighbours) -> Iterator[tuple[Target, str, str]]:
-    """Each run of words with the target in it: the run, its phrase, and a pronoun left out."""
-    text = target.text
-    starts = [
-        target.start,
-        *(token.start for token in near.before[: _MOST_WORDS - 1] if token.word),
-    ]
-    ends = [target.end, *(token.end for token in near.after[: _MOST_WORDS - 1] if token.word)]
-    for left, start in enumerate(starts):
-        for end in ends[not left : _MOST_WORDS - left]:
-            if "\n\n" not in text[start:end]:
-                yield Target(text, start, end), lookup_form(text[start:end]), ""
-    pronoun, particle, *_ = near.after
-    if pronoun.word in closed.OBJECTS and particle.word in closed.PARTICLES - {"in", "on"}:
-        wide = Target(text, target.start, particle.end)
-        if re.fullmatch(r"[\w ]+", wide.word):
-            yield (
-                wide,
-                f"{lookup_form(target.word)} {particle.word}",
-                text[pronoun.start : pronoun.end],
-            )
+def fixedness(lexicon: Lexicon, usage: Usage, target: Target) -> float:
+    """Of the lexicon's phrases around a target, the greatest share of uses that mean the whole."""
+    near, text = Neighbours(target), target.text
+    starts = [target.start, *(t.start for t in near.before[: _MOST_WORDS - 1] if t.word)]
+    ends = [target.end, *(t.end for t in near.after[: _MOST_WORDS - 1] if t.word)]
+    phrases = (
+        lookup_form(text[start:end])
+        for left, start in enumerate(starts)
+        for end in ends[not left : _MOST_WORDS - left]
+    )
+    shares = (usage.fixedness[entry] for p in phrases for entry, _ in lexicon.readings(p)[:1])
+    return int(max(shares, default=0)) / 100
+
+
+def _aligned(
+    lexicon: Lexicon, term: Term, pos: str, line: Sequence[Token], first: int
+) -> list[int]:
+    """The places of a term's words from `first` on, or none."""
+    words = term.words.split()
+    head = _head(words, pos)
+
+    def stands(number: int, place: int) -> bool:
+        word, found = words[number], line[place].word if place < len(line) else ""
+        if word == "one's":
+            return found in closed.POSSESSIVES or found.endswith("'s")
+        if word == "oneself":
+            return found in closed.REFLEXIVE_OF.values()
+        inflected = number == head and bool(found) and word in lemmas_of(lexicon, found)
+        return word == found or inflected or {word, found} == {"a", "an"}
+
+    for between in range(_LONGEST_OBJECT + 1 if term.gap else 1):
+        if between == 1 and not stands(0, first):
+            break
+        places = [first + n + between * (n >= term.gap) for n in range(len(words))]
+        if all(map(stands, range(len(words)), places)):
+            return places
+        passed = (
+            line[first + term.gap + between].word if first + term.gap + between < len(line) else ""
+        )
+        if not passed[:1].isalnum() or passed in _WITHIN_AN_OBJECT:
+            break
+    return []
+
+
+def _head(words: list[str], pos: str) -> int:
+    inflects = pos in ("verb", "noun")
+    return (
+        head_of([part for word in words for part in (word, " ")][:-1], pos) // 2 if inflects else -1
+    )
+
+
+def _is_unbroken(text: str, tokens: Sequence[Token]) -> bool:
+    """Whether no bracket or quotation mark opens or closes within it."""
+    return not re.search(r'["“”()\[\]]', text[tokens[0].start : tokens[-1].end])
+
+
+def _expression(
+    text: str, term: Term, pos: str, line: Sequence[Token], places: list[int]
+) -> Expression:
+    words, tokens = term.words.split(), [line[place] for place in places]
+    person = next(
+        (t.word for w, t in zip(words, tokens, strict=True) if w in ("one's", "oneself")), ""
+    )
+    split = places[-1] - places[0] >= len(places)
+    tail = (tokens[term.gap].start, tokens[-1].end) if split else None
+    target = Target(text, tokens[0].start, tokens[term.gap - 1 if split else -1].end)
+    return Expression(term.words, pos, target, tokens[_head(words, pos)], tail, person)

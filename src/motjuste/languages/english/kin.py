@@ -17,14 +17,17 @@ _NEAREST, _LEADERS = 2000, 12
 class Kin:
     """`entries` are those that the target is a form of, the likeliest first."""
 
-    def __init__(self, dictionary: Dictionary, word: str, tag: Tag, clues: Clues) -> None:
+    def __init__(
+        self, dictionary: Dictionary, word: str, lemma: str, tag: Tag, clues: Clues
+    ) -> None:
         lexicon = dictionary.lexicon
         self.lexicon, self.usage, self.word, self.tag = lexicon, dictionary.usage, word, tag
         self._dictionary, self._clues = dictionary, clues
-        readings = lexicon.readings(word)
+        self.spellings = [word, lemma]
+        readings = lexicon.readings(word) or lexicon.readings(lemma)
         found = [entry for entry, form in readings if form == tag]
         found = found or [entry for entry, form in readings if form.pos == tag.pos]
-        found.sort(key=lambda entry: lexicon.root(entry) != lexicon.lemma(entry))
+        found.sort(key=lambda entry: (lexicon.lemma(entry) != lemma, lexicon.root(entry) != lemma))
         # A variant such as "realise" has its usual spelling's senses and relations.
         usual = [int(lexicon.standard[entry]) for entry in found if lexicon.standard[entry] >= 0]
         self.entries = np.array(list(dict.fromkeys([*usual, *found])), np.int64)
@@ -73,4 +76,4 @@ class Kin:
 
     @cached_property
     def _fits(self) -> Array:
-        return np.append(self._clues.fits([self.word]), np.float32(MISSING))
+        return np.append(self._clues.fits(self.spellings), np.float32(MISSING))

@@ -6,15 +6,17 @@ from pathlib import Path
 from motjuste.languages.english import closed
 from motjuste.languages.english.analysis import Analyser
 from motjuste.languages.english.dictionary import Dictionary
-from motjuste.languages.english.expressions import find_expression
+from motjuste.languages.english.expressions import fixedness
 from motjuste.languages.english.finishing import Finisher
 from motjuste.languages.english.neighbours import Neighbours
 from motjuste.languages.english.possible import is_a_name
-from motjuste.languages.protocol import Analysis, Candidate, Look, Site, Wishes
+from motjuste.languages.protocol import Analysis, Candidate, Headwords, Look, Site, Wishes
 from motjuste.languages.words import prose_words
 from motjuste.storage.files import SHIPPED
 from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form
+
+_FIXED = 0.3  # the share of a phrase's uses that mean the whole, from which it is left alone
 
 
 class English:
@@ -52,10 +54,7 @@ class English:
         readings = lexicon.readings(word)
         if not readings or word in closed.LIGHT_ADVERBS or self.negates(word):
             return False
-        entry, tag = readings[0]
-        verbs = [form for _, form in readings if form.pos == "verb"]
-        tag = verbs[0] if verbs and near.previous not in closed.DETERMINERS else tag
-        return not usage.classes[entry, 0] and find_expression(lexicon, usage, target, tag) is None
+        return not usage.classes[readings[0][0], 0] and fixedness(lexicon, usage, target) < _FIXED
 
     def negates(self, word: str) -> bool:
         """See `Language`."""
@@ -65,9 +64,9 @@ class English:
         """See `Grammar`."""
         return window
 
-    def analyse(self, target: Target, look: Look, wishes: Wishes) -> Analysis:
+    def analyse(self, target: Target, look: Look, headwords: Headwords, wishes: Wishes) -> Analysis:
         """See `Grammar`."""
-        return Analyser(self.dictionary, target, look, wishes).analyse()
+        return Analyser(self.dictionary, target, look, wishes).analyse(headwords)
 
     def site(self, target: Target, look: Look, wishes: Wishes) -> Site:
         """See `Grammar`."""

@@ -36,7 +36,7 @@ class Mark(IntFlag):
     PARTICLE = 32  # a verb that ends in an adverb, which goes after a pronoun object
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     """One language's words. Frequencies are on the Zipf scale, in steps of `ZIPF_STEP`."""
 

@@ -22,8 +22,8 @@ class Neighbours:
     def __init__(self, target: Target) -> None:
         text, start, end = target.text, target.start, target.end
         first, last = block_around(target, _REACH)
-        self.before = _tokens(text, first, start)[::-1] + [_NONE] * 3
-        self.after = _tokens(text, end, last) + [_NONE] * 3
+        self.before = tokens_in(text, first, start)[::-1] + [_NONE] * 3
+        self.after = tokens_in(text, end, last) + [_NONE] * 3
         self.previous, self.next = self.before[0].word, self.after[0].word
         lead = text[max(start - _REACH, 0) : start]
         self._after_a_break = bool(re.search(r'(\n\W*|["“‘(])\Z', lead))
@@ -59,6 +59,16 @@ class Neighbours:
         words = [self.governor, *(token.word for token in self.before[:2])]
         return any(word in closed.HAVE or word.endswith(("'d", "'ve")) for word in words)
 
+    def subject(self) -> str | None:
+        """The pronoun that is a verb's subject here, if one plainly is; "you" for a command."""
+        helpers = (
+            closed.MODALS | closed.BE | closed.HAVE | closed.DO | closed.LIGHT_ADVERBS | {"to"}
+        )
+        words = (token.word.partition("'")[0] for token in self.before if token.word not in helpers)
+        word = next(word for word in words if not _is_ly_adverb(word))
+        is_command = self.previous == "please" or self.starts_sentence()
+        return word if word in closed.POSSESSIVE_OF else "you" if is_command else None
+
     def verb_forms(self) -> set[Tag]:
         """The forms that a verb can have after these words."""
         governor = self.governor
@@ -73,7 +83,8 @@ class Neighbours:
         return {Tag.VERB, Tag.THIRD_PERSON, Tag.PAST, Tag.PARTICIPLE, Tag.GERUND}
 
 
-def _tokens(text: str, start: int, end: int) -> list[Token]:
+def tokens_in(text: str, start: int, end: int) -> list[Token]:
+    """The words and stops of a stretch."""
     found = _TOKEN.finditer(text, start, end)
     return [Token(match[0].lower().replace("’", "'"), *match.span()) for match in found]
 

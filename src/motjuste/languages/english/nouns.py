@@ -1,50 +1,65 @@
-"""Count and mass nouns in the place of a singular."""
-
-import numpy as np
+"""Count, mass and plural nouns, and the places that each can take."""
 
 from motjuste.languages.english import closed
 from motjuste.languages.english.lexicon import Lexicon, Mark
 from motjuste.languages.english.neighbours import Neighbours
-from motjuste.maths.arrays import Array
+from motjuste.languages.english.tags import Tag
+from motjuste.languages.protocol import Lemma, Term
 
-_COUNTING = frozenset({"a", "an", "another", "each", "every", "one"})
 _SINGULAR_ONLY = frozenset({"much", "less", "little", "this", "that"})
 _BARE_LEADS = closed.PREPOSITIONS | {"more", "some", "any", "enough", "further", "no"}
+_LEADS = closed.COUNTING | closed.PLURAL_ONLY | _BARE_LEADS | _SINGULAR_ONLY
 
 
 class NounPlace:
-    """What the words before a singular noun ask of its substitute."""
+    """What the words around a noun ask of its substitute."""
 
-    def __init__(self, lexicon: Lexicon, near: Neighbours, entry: int | None) -> None:
-        self._lexicon = lexicon
-        heads = not any(tag.pos == "noun" for _, tag in lexicon.readings(near.next)[:1])
+    def __init__(self, lexicon: Lexicon, near: Neighbours, tag: Tag, target: Lemma) -> None:
+        self._lexicon, self._tag, self._target = lexicon, tag, target
+        heads = not any(form.pos == "noun" for _, form in lexicon.readings(near.next)[:1])
         lead = next(token.word for token in near.before if not self._is_modifier(token.word))
-        is_mass = entry is not None and bool(lexicon.has(entry, Mark.MASS))
-        is_verb = any(tag.pos == "verb" for _, tag in lexicon.readings(lead)[:1])
-        self._counted = heads and lead in _COUNTING
-        self._bare = heads and is_mass and (is_verb or lead in _BARE_LEADS | _SINGULAR_ONLY)
-        self._bare &= lead not in ("this", "that")
-        # An object can turn plural with no verb to put right.
+        is_verb = any(form.pos == "verb" for _, form in lexicon.readings(lead)[:1])
+        self.is_led = lead in closed.DETERMINERS or lead != near.previous
+        self._counted = heads and lead in closed.COUNTING
+        self._bare = heads and (is_verb or lead in _BARE_LEADS | {"much", "less", "little"})
+        # An object can change its number with no verb to put right.
         takes_verb = near.next in closed.BE | closed.HAVE | closed.DO | {"that", "which"}
-        self._may_be_plural = (
-            self._bare and not takes_verb and lead not in _SINGULAR_ONLY | closed.BE
-        )
+        fixed = lead in _SINGULAR_ONLY | closed.PLURAL_ONLY | closed.BE or lead[:1].isdecimal()
+        ends = not near.next[:1].isalnum() and lead not in closed.COUNTING
+        self._any_number = (self._bare or ends) and not takes_verb and not fixed
 
-    def slots(self, entries: Array) -> Array:
-        """Each entry's form here: 0 singular, 1 plural ("information" to "details"), -1 none."""
-        lexicon = self._lexicon
-        singular, plural = lexicon.forms[entries, :2].T
-        fits = singular >= 0
+    def form_for(self, lemma: Lemma, term: Term) -> Tag | None:
+        """The number that a noun has here, as "details" for "information", or none that fits."""
+        lexicon, entry = self._lexicon, lemma.entry if lemma.exact else None
+        is_mass = "mass" in term.labels or (not lemma.listed and self._has(entry, Mark.MASS))
+        singular, plural = (0, 0) if entry is None else lexicon.forms[entry, :2].tolist()
+        only_plural = "plural" in term.labels or singular < 0
+        if self._tag == Tag.PLURAL:
+            uncounted = (is_mass and lemma.listed) or plural < 0
+            return (
+                Tag.PLURAL
+                if not uncounted
+                else Tag.SINGULAR
+                if self._any_number and is_mass
+                else None
+            )
         if self._counted:
-            fits &= ~lexicon.has(entries, Mark.MASS)
-        if self._bare:
-            fits &= ~lexicon.has(entries, Mark.COUNT)
-        commoner = lexicon.string_zipf[plural] > lexicon.string_zipf[singular]
-        return np.where(self._may_be_plural & (plural >= 0) & (~fits | commoner), 1, fits - 1)
+            return None if is_mass or only_plural else Tag.SINGULAR
+        was_mass = lemma.replaces and "mass" in lemma.replaces.labels
+        bare = self._bare and (was_mass or self._has(self._target.entry, Mark.MASS))
+        only_count = not is_mass and ((lemma.listed and was_mass) or self._has(entry, Mark.COUNT))
+        fits = not only_plural and not (bare and only_count)
+        commoner = (
+            bare and not is_mass and lexicon.string_zipf[plural] > lexicon.string_zipf[singular]
+        )
+        if self._any_number and plural >= 0 and (only_plural or (bare and not fits) or commoner):
+            return Tag.PLURAL
+        return Tag.SINGULAR if fits else None
+
+    def _has(self, entry: int | None, mark: Mark) -> bool:
+        return entry is not None and entry >= 0 and bool(self._lexicon.has(entry, mark))
 
     def _is_modifier(self, word: str) -> bool:
-        if word in _COUNTING | _BARE_LEADS | _SINGULAR_ONLY:
-            return False
-        readings = self._lexicon.readings(word)
+        readings = () if word in _LEADS else self._lexicon.readings(word)
         adjective = any(tag.pos == "adj" for _, tag in readings)
         return adjective or any(tag.pos != "verb" for _, tag in readings[:1])

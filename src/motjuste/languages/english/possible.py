@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from motjuste.languages.english import closed
+from motjuste.languages.english.forms import is_a_degree
 from motjuste.languages.english.lexicon import Lexicon
 from motjuste.languages.english.neighbours import Neighbours
-from motjuste.languages.english.slot import is_a_degree
 from motjuste.languages.english.tags import FORMS, Tag
 from motjuste.text.spans import Target
 from motjuste.text.windows import lookup_form

@@ -1,58 +1,111 @@
 """An English target, read as one form of one lemma."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from motjuste.languages.english import closed
 from motjuste.languages.english.barring import unbarred, usual
+from motjuste.languages.english.company import company_features
 from motjuste.languages.english.dictionary import Dictionary
 from motjuste.languages.english.evidence import lexical_features
+from motjuste.languages.english.expressions import Expression, fixedness
 from motjuste.languages.english.finishing import Finisher
+from motjuste.languages.english.forms import inflect
 from motjuste.languages.english.kin import MISSING, Kin
+from motjuste.languages.english.realising import FACTS, Inflected, Realiser
 from motjuste.languages.english.relatives import CLOSE
-from motjuste.languages.english.slot import Inflected, Slot
 from motjuste.languages.english.tags import Tag
-from motjuste.languages.protocol import Candidate, Clues, Features, Lemma
+from motjuste.languages.protocol import Candidate, Clues, Features, Lemma, Term
 from motjuste.maths.arrays import Array, top
 from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form
 
 _DISTANT_INDEXED, _DISTANT_UNINDEXED = 120, 40
-# A use this far from all of a word's clusters may be jargon or slang, whose synonyms are unknown.
-_USUAL_COSINE, _UNUSUAL_COST = 0.78, 4.0
+_SMALL_WORDS = closed.PARTICLES | closed.PREPOSITIONS
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the sites of a target share.
+
+    `shift` is how much longer the user's text is, where a slip has been corrected.
+    """
+
+    dictionary: Dictionary
+    spelling: str
+    shift: int = 0
 
 
 class EnglishSite:
-    """A `Site`. `shift` is how much longer the user's text is, where a slip has been corrected."""
+    """A `Site`. `chance` is the probe's for its part of speech."""
 
     def __init__(
         self,
-        dictionary: Dictionary,
-        target: Target,
-        word: str,
+        setting: Setting,
+        found: Expression,
         tag: Tag,
         clues: Clues,
-        spelling: str,
-        inside: str,
-        shift: int,
+        chance: float = 1,
+        note: str | None = None,
     ) -> None:
-        self._dictionary, self._lexicon, self._clues = dictionary, dictionary.lexicon, clues
-        self._spelling, self._inside, self._shift = spelling, inside, shift
-        self._kin, self._finishers = Kin(dictionary, word, tag, clues), dict[Span, Finisher]()
-        self.target, self.tag, self.pos, self.doubt = target, tag, tag.pos, 0.0
-        self.spellings, self.traits = [word], [tag.trait]
+        self._setting, self._dictionary, self._found = setting, setting.dictionary, found
+        self._lexicon, self._chance, self._inflects = (
+            self._dictionary.lexicon,
+            chance,
+            found.pos == tag.pos,
+        )
+        self.target, self.tag, self.pos, self.note = found.target, tag, found.pos or None, note
+        tail = found.target.text[slice(*found.tail)] if found.tail else ""
+        word = lookup_form(f"{found.target.word} {tail}")
+        self._kin = Kin(self._dictionary, word, found.headword, tag, clues)
+        self.spellings, self.traits = self._kin.spellings, [tag.trait]
         entries = self._kin.entries.tolist()
-        self.lemma = dictionary.lemma(entries[0]) if entries else Lemma(word)
+        known = self._dictionary.lemma(entries[0]) if entries else Lemma("")
+        self.lemma = known._replace(text=found.headword, exact=known.text == found.headword)
+        self._finishers: dict[Span, Finisher] = {}
+
+    def cues(self, head: Term | None) -> Mapping[str, float]:
+        """See `Site`."""
+        found, sequel, words = self._found, self._realiser.sequel, self._found.headword.split()
+        cues = {
+            "part of speech": math.log(self._chance + 1e-3) * self._inflects,
+            "function word": self.pos is None,
+            "link": self.pos == "link",
+            "expression": len(words) > 1,
+            "expression of three words or more": len(words) > 2,
+            "expression, split": bool(found.tail),
+            "expression that ends in a small word": len(words) > 1 and words[-1] in _SMALL_WORDS,
+            "an inflected form as it is": self.tag.slot > 0 and found.headword == self.spellings[0],
+        }
+        if head is None:
+            return cues
+        frame, is_verb = head.frame, self.pos == "verb"
+        named = bool(frame.markers) or frame.form not in ("", "-")
+        there, has_object = sequel.find(frame) is not None, sequel.has_object or sequel.had_object
+        return cues | {
+            "frame is there": named and there,
+            "frame is missing": named and not there and not frame.optional,
+            "object is out of place": is_verb and frame.form == "-" and has_object,
+            "object is missing": is_verb and not named and frame.form != "-" and not has_object,
+            "split, and has no star": bool(found.tail) and not head.gap,
+            "labelled": bool(head.labels & {"informal", "formal", "uk"}),
+            "mass, and plural here": "mass" in head.labels and self.tag == Tag.PLURAL,
+        }
 
     def nearest(self) -> Iterator[Lemma]:
         """See `Site`."""
-        return map(self._dictionary.lemma, usual(self._kin, self._kin.nearest).tolist())
+        entries = usual(self._kin, self._kin.nearest).tolist() if self._inflects else []
+        return map(self._dictionary.lemma, entries)
 
     def relatives(self, synonyms_only: bool = False) -> list[Lemma]:
         """See `Site`. Of the distant ones, those that fit best, and the commonest of the rest."""
         kin, lexicon, related = self._kin, self._lexicon, self._kin.relatives.entries
+        if not self._inflects:
+            return []
         if synonyms_only:
             return [*map(self._dictionary.lemma, related("synonym").tolist())]
         distant = np.union1d(
@@ -69,16 +122,23 @@ class EnglishSite:
     def look_up(self, words: str) -> Lemma:
         """See `Site`. A phrase that the lexicon lacks is stood in for by one of its words."""
         text = lookup_form(words)
-        if (entry := self._lexicon.entry(text, self.pos)) >= 0:
+        if (entry := self._lexicon.entry(text, self.tag.pos)) >= 0:
             return self._dictionary.lemma(entry)
-        parts = (self._lexicon.entry(word, self.pos) for word in text.split())
+        parts = (self._lexicon.entry(word, self.tag.pos) for word in text.split())
         known = [part for part in parts if part >= 0]
-        return Lemma(text, max(known, key=lambda part: self._kin.scores[part], default=-1))
+        stand_ins = [*map(self._dictionary.lemma, known)]
+        return Lemma(
+            text,
+            max(known, key=lambda part: self._kin.scores[part], default=-1),
+            offensive=any(lemma.offensive for lemma in stand_ins),
+            difficulty=max((lemma.difficulty for lemma in stand_ins), default=1.0),
+        )
 
     def admitted(self, lemmas: Sequence[Lemma], excluded: frozenset[str]) -> list[Lemma]:
         """See `Site`."""
-        entries = unbarred(self._kin, _entries([x for x in lemmas if x.exact]), excluded)
-        return [*map(self._dictionary.lemma, entries[self._slot.admits(entries)].tolist())]
+        foreign = "us" if self._setting.spelling == "uk" else "uk"
+        native = [x for x in lemmas if not (x.term and foreign in x.term.labels)]
+        return unbarred(self._kin, native, excluded)
 
     def rows(self, lemmas: Sequence[Lemma]) -> tuple[Array, Array]:
         """See `Site`."""
@@ -86,37 +146,70 @@ class EnglishSite:
 
     def evidence(self, lemmas: Sequence[Lemma]) -> Features:
         """See `Site`."""
-        return lexical_features(self._kin, lemmas)
+        lexicon, usage, realiser = self._lexicon, self._dictionary.usage, self._realiser
+        entries = _entries([*lemmas, self.lemma])
+        graded = bool(realiser.degree or (self.pos in ("adj", "adv") and self.tag.slot))
+        company = company_features(
+            lexicon, usage, realiser.near, entries.clip(0), realiser.passive, graded
+        )
+        known = entries[:-1] >= 0
+        company = {
+            name: x if name.startswith("target") else x * known for name, x in company.items()
+        }
+        fixed = np.full(len(lemmas), fixedness(lexicon, usage, self.target))
+        return lexical_features(self._kin, lemmas) | company | {"target: in a phrase": fixed}
 
     def doubts(self, lemmas: Sequence[Lemma]) -> Features:
-        """See `Site`."""
-        typical = 1 if self._clues.alone else self._clues.typicality(self.spellings)
-        unusual = np.full(len(lemmas), _UNUSUAL_COST * max(_USUAL_COSINE - typical, 0))
-        return self._slot.doubts(_entries(lemmas)) | {"unusual use": unusual}
+        """See `Site`. English has a ranker."""
+        return {}
 
     def realise(self, lemma: Lemma) -> Candidate | None:
         """See `Site`."""
-        return self._finished(self._slot.fit(lemma.entry), lemma, self._spelling)
+        exact = lemma.exact and self._lexicon.lemma(lemma.entry) == lemma.text
+        inflected = self._realiser.realise(lemma := lemma._replace(exact=exact))
+        return self._finished(inflected, lemma, self._setting.spelling) if inflected else None
 
-    def realise_any(self, words: str) -> Candidate:
-        """See `Site`."""
-        return self._finished(self._slot.fit_any(words), self.look_up(words), "us")
+    def realise_any(self, words: str, lemma: Lemma) -> Candidate:
+        """See `Site`. Words that are already in the right form, or unknown, stay as they are."""
+        forms = {
+            tag for _, tag in self._lexicon.readings(lookup_form(words)) if tag.pos == self.pos
+        }
+        graded = self.pos in ("adj", "adv") and forms and all(tag.slot for tag in forms)
+        as_given = lemma.entry < 0 or graded or (self.tag.slot and self.tag in forms)
+        typed = lemma._replace(
+            text=lemma.text
+            if lemma.exact and words.islower() and forms and not self._is_variant(words)
+            else words
+        )
+        inflected = None if as_given else self._realiser.realise(typed)
+        if inflected is None:
+            form = (
+                None if as_given or not self.pos else inflect(self._lexicon, typed.text, self.tag)
+            )
+            inflected = Inflected(
+                form or words, self.target.span, form or words, (False, True, False, False)
+            )
+        return self._finished(inflected, lemma, "us")
+
+    def _is_variant(self, words: str) -> bool:
+        return any(self._lexicon.standard[entry] >= 0 for entry, _ in self._lexicon.readings(words))
 
     @cached_property
-    def _slot(self) -> Slot:
-        entry = self.lemma.entry if self.lemma.exact else None
-        usage = self._dictionary.usage
-        return Slot(self._lexicon, usage, self.target, self.tag, entry, self._inside)
+    def _realiser(self) -> Realiser:
+        as_it_is = self.pos in ("adj", "adv") and self._found.headword == self.spellings[0]
+        tag = Tag(self.tag - self.tag.slot * as_it_is) if self._inflects else None
+        return Realiser(self._lexicon, self._found, tag, self.lemma)
 
     def _finished(self, inflected: Inflected, lemma: Lemma, spelling: str) -> Candidate:
         if (span := inflected.span) not in self._finishers:
             place = Target(self.target.text, *span)
             self._finishers[span] = Finisher(self._dictionary, place, self.tag)
         root = self._lexicon.root(lemma.entry) if lemma.exact else lemma.text
-        texts = (inflected.word, inflected.text, root)
-        word, text, root = (self._dictionary.respell(words, spelling) for words in texts)
+        word, root = (self._dictionary.respell(words, spelling) for words in (inflected.word, root))
+        text = inflected.text.replace(inflected.word, word, 1)
         made = self._finishers[span].candidate(word, text, root, inflected.word, lemma.informal)
-        return replace(made, edit=replace(made.edit, end=made.edit.end + self._shift))
+        edit = replace(made.edit, end=made.edit.end + self._setting.shift)
+        return replace(made, edit=edit, facts=dict(zip(FACTS, inflected.facts, strict=True)))
 
 
 def _entries(lemmas: Sequence[Lemma]) -> Array:

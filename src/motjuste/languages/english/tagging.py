@@ -18,8 +18,13 @@ _SURELY_A_NAME = 0.9
 _MOSTLY_LOWER_CASE = 25
 
 
-def tag_of(lexicon: Lexicon, word: str, target: Target, clues: Clues, wishes: Wishes) -> Tag:
-    """The form of a target that the lexicon would spell as `word`."""
+def read_tags(
+    lexicon: Lexicon, word: str, target: Target, clues: Clues, wishes: Wishes
+) -> list[tuple[Tag, float]]:
+    """For each part of speech that `word` can have at a target, its form and its probability.
+
+    The likeliest comes first.
+    """
     evidence = np.zeros(len(Tag))
     if clues.alone and lexicon.readings(word):
         evidence = commonest_reading(lexicon, word)
@@ -31,7 +36,7 @@ def tag_of(lexicon: Lexicon, word: str, target: Target, clues: Clues, wishes: Wi
     possible = possible_tags(
         lexicon, target if lookup_form(target.word) == word else target.replaced(word)
     )
-    return choose_tag(lexicon, word, possible, evidence, wishes.pos)
+    return _weighed(lexicon, word, possible, evidence, wishes.pos)
 
 
 def neighbour_votes(lexicon: Lexicon, neighbours: Sequence[str]) -> Array:
@@ -60,14 +65,13 @@ def candidate_votes(lexicon: Lexicon, candidates: Sequence[str]) -> Array:
     return votes
 
 
-def choose_tag(
+def _weighed(
     lexicon: Lexicon, word: str, possible: Sequence[Tag], evidence: Array, pos: str | None
-) -> Tag:
-    """The likeliest of the `possible` tags by the `evidence` and the lexicon, or within `pos`."""
+) -> list[tuple[Tag, float]]:
     if pos is not None:
         asked = [tag for tag in possible if tag.pos == pos]
         asked = asked or [tag for _, tag in lexicon.readings(word) if tag.pos == pos]
-        return max(asked or FORMS[pos], key=lambda tag: evidence[tag])
+        return [(max(asked or FORMS[pos], key=lambda tag: evidence[tag]), 1.0)]
     if Tag.ADVERB not in possible:
         # WordNet, and so the probe, takes "faster" and "later" for plain adverbs.
         evidence = evidence.copy()
@@ -80,9 +84,10 @@ def choose_tag(
         # A capital is weak evidence against a word that is usually written without one.
         common = bool(readings) and lexicon.lower_case[lexicon.number(word)] >= _MOSTLY_LOWER_CASE
         if chances.pop(Tag.NAME) > (_SURELY_A_NAME if common else 0.1):
-            return Tag.NAME
+            return [(Tag.NAME, 1.0)]
 
-    def likelihood(tag: Tag) -> tuple[float, float]:
-        return sum(p for other, p in chances.items() if other.pos == tag.pos), chances[tag]
-
-    return max(chances, key=likelihood)
+    parts: dict[str | None, tuple[Tag, float]] = {}
+    for tag in sorted(chances, key=lambda tag: -chances[tag]):
+        likeliest, total = parts.get(tag.pos, (tag, 0.0))
+        parts[tag.pos] = likeliest, total + float(chances[tag] / sum(chances.values()))
+    return sorted(parts.values(), key=lambda pair: -pair[1])

@@ -10,7 +10,7 @@ from motjuste.maths.arrays import Array
 from motjuste.maths.ragged import Ragged
 from motjuste.storage import container
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 EXACT_CLASSES = 0b11  # dates and numbers, which nothing but a synonym can stand for
 TELLING = 0.25  # a pair that chance predicts less often says nothing by its absence
 COUNT_STEP = 8  # a count n is stored as 8 log2(1 + n), in one byte
@@ -36,6 +36,7 @@ class Usage:
     classes: Array  # (entries, 2) bits: the closed classes of its first sense, and of its first few
     informal: Array  # (entries,)
     graded: Array  # (entries,) how many of a thousand uses follow "more", "most" or the like
+    difficulty: Array  # (entries,) for a reader, from 0 to 255
     stems: Array  # (strings,) each string's stem, or -1
     pair_steps: Ragged  # stem: the stems seen just after it, as steps from one to the next
     pair_totals: Array  # (stems, 2) its pairs as the first word and as the second

@@ -11,7 +11,7 @@ from motjuste.languages.italian.lexicon import ItalianLexicon
 from motjuste.languages.italian.neighbours import Neighbours
 from motjuste.languages.italian.relations import UNSWAPPED
 from motjuste.languages.italian.site import ItalianSite
-from motjuste.languages.protocol import Analysis, Candidate, Look, Traits, Wishes
+from motjuste.languages.protocol import Analysis, Candidate, Headwords, Look, Traits, Wishes
 from motjuste.languages.words import is_plain_word, prose_words
 from motjuste.storage.files import SHIPPED
 from motjuste.text.spans import Span, Target
@@ -68,7 +68,7 @@ class Italian:
         shouting = window.word.isupper() and len(text.lower()) == len(text)
         return replace(window, text=text.lower() if shouting else text)
 
-    def analyse(self, target: Target, look: Look, wishes: Wishes) -> Analysis:
+    def analyse(self, target: Target, look: Look, headwords: Headwords, wishes: Wishes) -> Analysis:
         """See `Grammar`."""
         if not wishes.pos and (why := self._why_none(target, look(target).traits)):
             return Analysis(note=f'"{target.word}" {why}.')

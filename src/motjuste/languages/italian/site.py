@@ -1,7 +1,7 @@
 """An Italian target's place in its sentence, and how other words would go there."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Reading
 from motjuste.languages.italian.neighbours import AFTER, BEFORE, Neighbours
 from motjuste.languages.italian.relations import are_opposites, siblings
 from motjuste.languages.italian.tagging import UNKNOWN, chances
-from motjuste.languages.protocol import Candidate, Clues, Features, Lemma
+from motjuste.languages.protocol import Candidate, Clues, Features, Lemma, Term
 from motjuste.maths.arrays import Array, top
 from motjuste.text.edits import match_case
 from motjuste.text.spans import Target
@@ -26,13 +26,14 @@ _TOLERATED, _TYPICAL, _PRIOR_USES = 2.0, 0.12, 6.0
 _COMPOUND = [BEFORE.index(name) for name in ("avere", "essere", "si essere")]
 _REFLEXIVE = [BEFORE.index(name) for name in ("si", "si essere")]
 _NEAREST = 2000
+_COMMONEST = 8  # on the Zipf scale
 _MIXED = 0.2  # a word that is this often of another part of speech is put to the probe
 
 
 class ItalianSite:
     """A `Site`. Without `clues` it can still put in a user's own words."""
 
-    doubt = 0.0
+    note = None
 
     def __init__(
         self, lexicon: ItalianLexicon, target: Target, clues: Clues | None, pos: str | None
@@ -47,6 +48,10 @@ class ItalianSite:
         self.lemma = self._lemma(self._entry) if known else Lemma(word)
         self.spellings = [word, *(self._paradigms.forms(self._entry).values() if known else ())]
         self._found_by: dict[int, int] = {}  # the row through which an entry came
+
+    def cues(self, head: Term | None) -> Mapping[str, float]:
+        """See `Site`."""
+        return {}
 
     def nearest(self) -> Iterator[Lemma]:
         """See `Site`."""
@@ -111,9 +116,9 @@ class ItalianSite:
             return replace(found, caution="check lo or la")
         return replace(found, caution=self._caution(cell))
 
-    def realise_any(self, words: str) -> Candidate:
+    def realise_any(self, words: str, lemma: Lemma) -> Candidate:
         """See `Site`."""
-        return self.realise(self.look_up(words)) or self.as_it_is(words)
+        return self.realise(lemma) or self.as_it_is(words)
 
     def as_it_is(self, words: str) -> Candidate:
         """Words that are already in their form."""
@@ -133,7 +138,11 @@ class ItalianSite:
     def _lemma(self, entry: int) -> Lemma:
         marks = (self._lexicon.has(entry, mark) for mark in (Mark.INFORMAL, Mark.OFFENSIVE))
         zipf = float(self._lexicon.zipf[entry])
-        return Lemma(self._paradigms.lemma(entry), entry, True, zipf, *marks)
+        informal, offensive = marks
+        difficulty = 1 - zipf / _COMMONEST
+        return Lemma(
+            self._paradigms.lemma(entry), entry, True, zipf, informal, offensive, difficulty
+        )
 
     def _form(self, entry: int) -> str | None:
         if entry == UNKNOWN:

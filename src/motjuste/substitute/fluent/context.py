@@ -66,6 +66,8 @@ def context_features(pool: Pool, vectors: Array, references: Array) -> Features:
     features = {
         f"context: layer {i}": column for i, column in zip(index.layers, cosines.T, strict=True)
     }
+    facts = [candidate.facts for candidate in pool.candidates]
+    features |= {f"edit: {name}": np.array([fact[name] for fact in facts]) for name in facts[0]}
     return features | {
         "context: lead": (cosines - usual).mean(axis=1),
         "context: lead in the upper layers": (cosines - usual)[:, len(usual) // 2 :].mean(axis=1),

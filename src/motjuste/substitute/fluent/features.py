@@ -8,10 +8,11 @@ from collections.abc import Iterator
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from motjuste.languages.protocol import PARTS_OF_SPEECH, Features
+from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.memory import Memory
 from motjuste.substitute.fluent.pool import Pool
+from motjuste.thesaurus.format import PARTS
 
 _Columns = Iterator[tuple[str, Array | float]]
 
@@ -21,7 +22,8 @@ def pool_features(pool: Pool, memory: Memory) -> Features:
     site, texts = pool.site, [lemma.text for lemma in pool.lemmas]
     columns = (*_index(pool), *_spelling(pool, texts), *_target(pool))
     features = {name: np.broadcast_to(column, len(texts)) for name, column in columns}
-    return features | site.evidence(pool.lemmas) | memory.features(site.lemma.text, site.pos, texts)
+    features |= site.evidence(pool.lemmas) | pool.listed.features(pool.lemmas)
+    return features | memory.features(site.lemma.text, site.pos, texts)
 
 
 def _index(pool: Pool) -> _Columns:
@@ -55,7 +57,8 @@ def _spelling(pool: Pool, texts: list[str]) -> _Columns:
 
 def _target(pool: Pool) -> _Columns:
     site = pool.site
-    for pos in PARTS_OF_SPEECH:
+    for pos in PARTS:
         yield f"target: {pos}", site.pos == pos
     yield "target: frequency", site.lemma.zipf
     yield "target: typical use", min(pool.sight.typicality(site.spellings), 0.95)
+    yield "target: alone", pool.sight.alone

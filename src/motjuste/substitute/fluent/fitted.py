@@ -1,6 +1,7 @@
 """Scoring with a ranker that was fitted for the index."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,50 +9,68 @@ from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent import context
 from motjuste.substitute.fluent.features import pool_features
+from motjuste.substitute.fluent.fluency import Fluency
 from motjuste.substitute.fluent.pool import Pool, Scores
-from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Ranker, as_matrix
+from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network, Ranker, as_matrix
 
-SHORTLIST = 40
+SHORTLIST, FINALISTS = 28, 8
 
 
+@dataclass(frozen=True)
 class FittedScorer:
-    """A `Scorer` that screens the pool on cheap features, and tries the best in the sentence."""
+    """A `Scorer` that screens the pool on cheap features, and tries the best in the sentence.
 
+    With a `fluency` model, the last few suggestions are scored again with its opinion.
+    """
+
+    ranker: Ranker
+    rerank: bool
+    fluency: Fluency | None = None
     shortlist = SHORTLIST
+    is_calibrated = True
 
-    def __init__(self, ranker: Ranker, rerank: bool) -> None:
-        self._ranker, self._rerank = ranker, rerank
-        self.references = context.REFERENCES * rerank
+    @property
+    def references(self) -> int:
+        """See `Scorer`."""
+        return context.REFERENCES * self.rerank
 
     def describe(self, pool: Pool) -> Features:
         """See `Scorer`."""
-        doubts = {} if pool.usual else pool.site.doubts(pool.lemmas)
-        named = {f"doubt: {reason}": column for reason, column in doubts.items()}
-        return pool_features(pool, self._ranker.memory) | named
+        return pool_features(pool, self.ranker.memory)
 
     def screen(self, pool: Pool) -> Array:
         """See `Scorer`."""
-        network = self._ranker.screen
-        logits = network.logits(as_matrix(pool.features, network.names))[:, SUGGEST]
-        return np.asarray(logits - sum(_doubts(pool).values()))
+        network = self.ranker.screen
+        return network.logits(as_matrix(pool.features, network.names))[:, SUGGEST]
 
-    def score(self, pools: Sequence[Pool], explain: bool) -> list[Scores]:
+    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
         """See `Scorer`."""
-        return [self._score(pool, explain) for pool in pools]
+        return [self._score(pools, explain) if pools else Scores(np.zeros(0)) for pools in targets]
 
-    def _score(self, pool: Pool, explain: bool) -> Scores:
-        features, network = pool.features, self._ranker.screen
-        if self._rerank:
-            vectors, network = context.swapped(pool), self._ranker.judge
-            learned = context.metric_features(self._ranker.metric, *context.summary(pool, *vectors))
-            features = features | context.context_features(pool, *vectors) | learned
-        matrix, doubts = as_matrix(features, network.names), _doubts(pool)
-        head = RANK if pool.usual else SUGGEST
-        chances = network.chances(matrix, head, sum(doubts.values()))
-        return Scores(chances, network.explain(matrix, head, doubts) if explain else None)
+    def _score(self, pools: Sequence[Pool], explain: bool) -> Scores:
+        ranker, head = self.ranker, RANK if pools[0].usual else SUGGEST
+        network = ranker.judge if self.rerank else ranker.screen
+        matrix = np.concatenate([as_matrix(self._features(pool), network.names) for pool in pools])
+        scores = _scores(network, matrix, head, explain)
+        if self.fluency is None or not self.rerank or head == RANK:
+            return scores
+        rows = np.argsort(-scores.values, kind="stable")[:FINALISTS].tolist()
+        edits = [candidate.edit for pool in pools for candidate in pool.candidates]
+        features = dict(zip(network.names, matrix[rows].T, strict=True))
+        features |= self.fluency.features(pools[0].typed, [edits[row] for row in rows])
+        final = _scores(ranker.final, as_matrix(features, ranker.final.names), head, explain)
+        scores.values[rows] = final.values
+        for row, reasons in zip(rows, final.reasons or (), strict=False):
+            (scores.reasons or [])[row] = reasons
+        return scores
+
+    def _features(self, pool: Pool) -> Features:
+        if not self.rerank:
+            return pool.features
+        vectors = context.swapped(pool)
+        learned = context.metric_features(self.ranker.metric, *context.summary(pool, *vectors))
+        return pool.features | context.context_features(pool, *vectors) | learned
 
 
-def _doubts(pool: Pool) -> Features:
-    named = {n: column for n, column in pool.features.items() if n.startswith("doubt: ")}
-    doubts = {name.removeprefix("doubt: "): column for name, column in named.items()}
-    return doubts | {"fixed expression": np.full(len(pool.lemmas), pool.site.doubt)}
+def _scores(network: Network, matrix: Array, head: int, explain: bool) -> Scores:
+    return Scores(network.chances(matrix, head), network.explain(matrix, head) if explain else None)

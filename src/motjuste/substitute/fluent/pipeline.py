@@ -1,22 +1,27 @@
 """The steps of `fluent`, in order. Suggesting, ranking, training and the studies all call them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from motjuste.index.format import Index
-from motjuste.languages.protocol import Analysis, Candidate, Site, Wishes
-from motjuste.substitute.fluent.pool import Pool, Scorer, Source
+from motjuste.languages.protocol import Candidate, Lemma, Wishes
+from motjuste.substitute.fluent.analysing import Analysed, weigh
+from motjuste.substitute.fluent.listed import Listed
+from motjuste.substitute.fluent.pool import Pool, Scorer, Scores, Source
 from motjuste.substitute.fluent.sight import Reader
-from motjuste.substitute.fluent.sources import is_wanted
+from motjuste.substitute.fluent.sources import is_wanted, thesaurus_source
 from motjuste.substitute.method import Found, Request, Scored
+from motjuste.substitute.selecting import honest
 from motjuste.text.spans import Target
+from motjuste.thesaurus.choosing import Chooser
 
 # A correction or a contraction spelled out is no guess at a synonym, and no scorer has a view.
 _SPELLED_OUT = 0.95
-_SPARE = 12  # candidates beyond those wanted, so that scoring has a choice
+_USERS_WORD = 0.95
+_SPARE = 8  # candidates beyond those wanted, so that scoring has a choice
 _EDIT_REACH = 200
 
 
@@ -26,6 +31,7 @@ class Pipeline:
 
     reader: Reader
     index: Index
+    chooser: Chooser
     sources: Sequence[Source]
     scorer: Scorer
     unfitted: Scorer  # ranks for a name or a function word, which nothing was fitted on
@@ -34,97 +40,91 @@ class Pipeline:
         """See `Method`."""
         self.index.check_encoder(self.reader.encoder.info)
         analysed = [self.analyse(target, request) for target in targets]
-        lists = [self.shortlists(pools, request) for _, pools in analysed]
-        scored = iter(self.score([pool for pools in lists for pool in pools], request.explain))
+        lists = [self.shortlists(reading.pools, request) for reading in analysed]
+        scored = self.score(lists, request.explain)
         found = []
-        for target, (analysis, _), pools in zip(targets, analysed, lists, strict=True):
-            entries = [entry for _ in pools for entry in next(scored)]
-            if not entries and analysis.fallback:
-                sites = analysis.fallback
-                spare = [
-                    self.shortlist(Pool(s, self.reader.look(s.target)), request) for s in sites
-                ]
-                entries = [entry for part in self.score(spare, request.explain) for entry in part]
-            if spelled := analysis.spelled:
+        for target, reading, entries in zip(targets, analysed, scored, strict=True):
+            if spelled := reading.spelled:
                 entries.insert(0, Scored(spelled.word, _SPELLED_OUT, None, spelled))
-            found.append(Found(self._distinct(target, entries), analysis.note))
+            entries, note = self._distinct(target, entries), reading.note
+            if note is None and self.scorer.is_calibrated:
+                entries, note = honest(entries, target, request)
+            found.append(Found(entries, note, reading.senses))
         return found
 
     def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
         """See `Method`."""
         pool = self.given(target, candidates, request)
         pipeline = self if pool.site.pos else replace(self, scorer=self.unfitted)
-        return pipeline.score([pool], request.explain)[0]
+        return pipeline.score([[pool]], request.explain)[0]
 
-    def analyse(self, target: Target, request: Request) -> tuple[Analysis, list[Pool]]:
-        """Step one: a target's sites, each as an empty pool."""
-        look = cache(self.reader.look)
-        analysis = self.reader.grammar.analyse(target, look, Wishes(request.pos, request.spelling))
-        return analysis, [Pool(site, look(site.target)) for site in analysis.sites]
+    def analyse(self, target: Target, request: Request) -> Analysed:
+        """Step one."""
+        look, wishes = cache(self.reader.look), Wishes(request.pos, request.spelling)
+        analysis = self.reader.grammar.analyse(target, look, self.chooser.thesaurus, wishes)
+        weighed = weigh(target, analysis.sites, look, self.chooser, request.sense)
+        return replace(weighed, note=analysis.note or weighed.note, spelled=analysis.spelled)
 
     def propose(self, pool: Pool, request: Request) -> Pool:
         """Step two: the lemmas of every source, with their cheap features."""
-        site = pool.site
-        proposed = dict.fromkeys(
-            lemma for source in self.sources for lemma in source(pool, request)
-        )
-        wanted = [lemma for lemma in proposed if is_wanted(lemma, site.lemma, request)]
+        site, proposed = pool.site, dict[str, Lemma]()
+        for source in (thesaurus_source, *(() if pool.listed.only else self.sources)):
+            for lemma in source(pool, request):
+                proposed.setdefault(lemma.text, lemma)
+        allowed = (lemma for text, lemma in proposed.items() if text not in pool.listed.opposites)
+        wanted = [lemma for lemma in allowed if is_wanted(lemma, site.lemma, request)]
         pool = replace(pool, lemmas=site.admitted(wanted, request.exclude))
         return replace(pool, features=self.scorer.describe(pool)) if pool.lemmas else pool
 
     def realise(self, pool: Pool, size: int) -> Pool:
-        """Step three: the first `size` lemmas that can go there, and repeat no earlier one."""
+        """Step three: the first `size` lemmas that can go there, and repeat no earlier one.
+
+        Those of a user's own thesaurus are realised wherever they stand.
+        """
         site, kept = pool.site, dict[int, Candidate]()
         seen = {site.spellings[0], self._gist(site.target, None)}
         for row, lemma in enumerate(pool.lemmas):
-            if len(kept) == size:
-                break
-            if candidate := site.realise(lemma):
+            if len(kept) >= size and not (lemma.listed and _users_score(pool, lemma)):
+                continue
+            if candidate := site.realise(pool.listed.framed(lemma)):
                 keys = {candidate.form, candidate.lemma, self._gist(site.target, candidate)}
                 if seen.isdisjoint(keys):
                     kept[row] = candidate
                     seen |= keys
         return replace(pool.take([*kept]), candidates=[*kept.values()])
 
-    def score(self, pools: Sequence[Pool], explain: bool) -> list[list[Scored]]:
-        """Step four."""
-        scores = iter(self.scorer.score([pool for pool in pools if pool.lemmas], explain))
-        scored: list[list[Scored]] = []
-        for pool in pools:
-            found = next(scores) if pool.lemmas else None
-            scored.append(
-                [
-                    Scored(
-                        c.word,
-                        float(found.values[row]),
-                        (found.reasons and found.reasons[row]) or None,
-                        c,
-                    )
-                    for row, c in enumerate(pool.candidates)
-                    if found
-                ]
-            )
-        return scored
+    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[list[Scored]]:
+        """Step four, for each target's pools."""
+        filled = [[pool for pool in pools if pool.lemmas] for pools in targets]
+        scores = self.scorer.score(filled, explain)
+        return [list(_scored(*pair)) for pair in zip(filled, scores, strict=True)]
 
-    def shortlists(self, pools: Sequence[Pool], request: Request) -> list[Pool]:
-        """Steps two and three for a target's sites."""
-        return [self.shortlist(pool, request) for pool in pools]
-
-    def shortlist(self, pool: Pool, request: Request, size: int | None = None) -> Pool:
+    def shortlists(
+        self, pools: Sequence[Pool], request: Request, size: int | None = None
+    ) -> list[Pool]:
         """Steps two and three. Realising is dear, so the scorer says which lemmas come first."""
-        pool = self.propose(pool, request)
-        if pool.lemmas:
-            pool = pool.take(np.argsort(-self.scorer.screen(pool), kind="stable").tolist())
-        return self.realise(pool, size or max(self.scorer.shortlist, request.n + _SPARE))
+        size, shortlists = size or max(self.scorer.shortlist, request.n + _SPARE), []
+        for place, pool in enumerate(self.propose(pool, request) for pool in pools):
+            order = (
+                np.argsort(-self.scorer.screen(pool), kind="stable").tolist() if pool.lemmas else []
+            )
+            shortlists.append(self.realise(pool.take(order), size // 2 if place else size))
+        return shortlists
 
     def given(self, target: Target, words: Sequence[str], request: Request) -> Pool:
         """Steps one to three, for a user's own candidates."""
         look = cache(self.reader.look)
-        site: Site = self.reader.grammar.site(target, look, Wishes(request.pos, "us", words))
-        empty, scorer = Pool(site, look(target)), self.scorer if site.pos else self.unfitted
-        usual = self.shortlist(empty, Request(), scorer.references) if scorer.references else empty
+        site = self.reader.grammar.site(target, look, Wishes(request.pos, "us", words))
+        nothing = Listed(self.chooser, site, look(target).contextual, [], [], 1)
+        (empty,) = weigh(target, [site], look, self.chooser, None).pools or [
+            Pool(target, site, look(target), nothing)
+        ]
+        scorer = self.scorer if site.pos else self.unfitted
+        (usual,) = (
+            self.shortlists([empty], Request(), scorer.references) if scorer.references else [empty]
+        )
         pool = replace(empty, lemmas=[*map(site.look_up, words)], usual=usual)
-        candidates = [*map(site.realise_any, words)]
+        candidates = [*map(site.realise_any, words, map(pool.listed.framed, pool.lemmas))]
         return replace(pool, features=scorer.describe(pool), candidates=candidates)
 
     def _distinct(self, target: Target, entries: list[Scored]) -> list[Scored]:
@@ -151,3 +151,23 @@ class Pipeline:
         return self.reader.grammar.gist(
             text[first : edit.start] + edit.text + text[edit.end : last]
         )
+
+
+def _scored(pools: Sequence[Pool], scores: Scores) -> Iterator[Scored]:
+    rows = ((pool, row) for pool in pools for row in range(len(pool.lemmas)))
+    for place, (pool, row) in enumerate(rows):
+        lemma, candidate = pool.lemmas[row], pool.candidates[row]
+        score = _users_score(pool, lemma) or float(scores.values[place])
+        why, sense = (
+            scores.reasons[place] if scores.reasons else None,
+            pool.listed.sense_of(lemma.text),
+        )
+        yield Scored(candidate.word, score, why, candidate, sense.id if sense else None)
+
+
+def _users_score(pool: Pool, lemma: Lemma) -> float | None:
+    """What a user's own entry gives as best is taken on trust, in their order."""
+    sense, chance = pool.listed.senses[0] if pool.listed.senses else (None, 0)
+    if not (sense and sense.is_users and lemma.text in sense.best):
+        return None
+    return _USERS_WORD + (1 - _USERS_WORD) * chance / (2 + sense.best.index(lemma.text))

@@ -4,21 +4,28 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+import numpy as np
+
 from motjuste.languages.protocol import Candidate, Features, Lemma, Site
 from motjuste.maths.arrays import Array
+from motjuste.substitute.fluent.listed import Listed
 from motjuste.substitute.fluent.sight import Sight
 from motjuste.substitute.method import Request
+from motjuste.text.spans import Target
 
 
 @dataclass(frozen=True)
 class Pool:
     """The lemmas for one site. `features` and `candidates`, once there, are in step with them.
 
+    `typed` is the target as the user gave it, in the text that edits apply to.
     Where the lemmas are a user's own, `usual` is what would have been suggested.
     """
 
+    typed: Target
     site: Site
     sight: Sight
+    listed: Listed
     lemmas: list[Lemma] = field(default_factory=list)
     features: Features = field(default_factory=dict)
     candidates: list[Candidate] = field(default_factory=list)
@@ -36,10 +43,16 @@ class Pool:
 
 @dataclass(frozen=True)
 class Scores:
-    """A number for each of a pool's candidates, and on request what went into each."""
+    """A number for each of some candidates, and on request what went into each."""
 
     values: Array
     reasons: list[dict[str, float]] | None = None
+
+
+def joined(parts: Sequence[Scores]) -> Scores:
+    """Several pools' scores as one."""
+    reasons = [reason for part in parts for reason in part.reasons or ()]
+    return Scores(np.concatenate([np.zeros(0), *(part.values for part in parts)]), reasons or None)
 
 
 class Source(Protocol):
@@ -60,11 +73,15 @@ class Scorer(Protocol):
     def references(self) -> int:
         """How many of the `usual` candidates it wants beside a user's own."""
 
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether its scores are probabilities."""
+
     def describe(self, pool: Pool) -> Features:
         """The features that need no pass of an encoder."""
 
     def screen(self, pool: Pool) -> Array:
         """From those, a number by which to choose the lemmas to realise."""
 
-    def score(self, pools: Sequence[Pool], explain: bool) -> list[Scores]:
-        """The final scores of realised pools."""
+    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
+        """For each target, the final scores of its realised pools' candidates, in order."""

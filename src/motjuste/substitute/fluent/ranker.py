@@ -1,4 +1,4 @@
-"""What was learned for one index: a memory, a metric and two small networks."""
+"""What was learned for one index: a memory, a metric and three small networks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,42 +48,38 @@ class Network:
         logits: Array = centred @ self.direct + units @ self.out + self.out_bias
         return logits
 
-    def chances(self, matrix: Array, head: int, doubt: Array | float = 0) -> Array:
-        """Each candidate's probability of being accepted, with `doubt` off its log-odds."""
-        logits = self.logits(matrix)[:, head].astype(float) - doubt
-        chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
+    def chances(self, matrix: Array, head: int) -> Array:
+        """Each candidate's probability of being accepted."""
+        chances: Array = 0.5 + 0.5 * np.tanh(self.logits(matrix)[:, head].astype(float) / 2)
         return chances
 
-    def explain(self, matrix: Array, head: int, doubts: Features) -> list[dict[str, float]]:
-        """For each candidate and kind of evidence: its chance, less that with average evidence.
-
-        A doubt is listed only where it applies.
-        """
-        doubt, kinds = sum(doubts.values()), np.array([n.partition(":")[0] for n in self.names])
+    def explain(self, matrix: Array, head: int) -> list[dict[str, float]]:
+        """For each candidate and kind of evidence: its chance, less that with average evidence."""
+        kinds = np.array([name.partition(":")[0] for name in self.names])
         without = {
-            str(kind): self.chances(np.where(kinds == kind, self.mean, matrix), head, doubt)
+            str(kind): self.chances(np.where(kinds == kind, self.mean, matrix), head)
             for kind in dict.fromkeys(kinds)
             if kind != "target"
-        } | {name: self.chances(matrix, head, doubt - part) for name, part in doubts.items()}
+        }
         return [
-            {
-                name: float(chance - lesser[row])
-                for name, lesser in without.items()
-                if name not in doubts or doubts[name][row]
-            }
-            for row, chance in enumerate(self.chances(matrix, head, doubt))
+            {name: float(chance - lesser[row]) for name, lesser in without.items()}
+            for row, chance in enumerate(self.chances(matrix, head))
         ]
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """`screen` orders the whole pool from `pool_features`; `judge` also has `context_features`."""
+    """`screen` orders the whole pool from `pool_features`; `judge` also has `context_features`.
+
+    `final` also has those of the fluency model.
+    """
 
     memory: Memory
     metric: Metric
     screen: Network
     judge: Network
-    fitted_for: list[str]  # the index's identity
+    final: Network
+    fitted_for: list[str]  # the index's identity, and the fluency model if `final` has one
 
     def save(self, path: Path) -> None:
         """Write the ranker atomically."""
@@ -97,7 +93,7 @@ class Ranker:
         if header["version"] < FORMAT_VERSION:
             raise MotjusteError(f"{path} does not name its features. {_REFIT}")
         ranker = container.loaded_fields(cls, arrays)
-        for network in (ranker.screen, ranker.judge):
+        for network in (ranker.screen, ranker.judge, ranker.final):
             if len(set(network.names)) != len(network.hidden):
                 counts = f"{len(set(network.names))} features, and weighs {len(network.hidden)}"
                 raise MotjusteError(f"{path} names {counts}. {_REFIT}")

@@ -8,7 +8,7 @@ import numpy as np
 
 from motjuste.encoders.loading import choose_layers
 from motjuste.encoders.protocol import Encoder
-from motjuste.encoders.reading import Reading
+from motjuste.encoders.reading import Reading, word_vectors
 from motjuste.index.format import Index
 from motjuste.languages.protocol import Grammar, Traits
 from motjuste.maths.arrays import Array, unit
@@ -47,6 +47,11 @@ class Reader:
         window = self.grammar.as_read(sentence_around(target, self.grammar.code))
         return Sight(self, self.read(window))
 
+    def directions(self, targets: Sequence[Target]) -> Array:
+        """The direction of f(x, c) for each of some targets."""
+        vectors = word_vectors(self.encoder, [*map(self.grammar.as_read, targets)], self.layers)
+        return paper.contextual_embedding(vectors, self.encoder.info.parts)
+
     @cached_property
     def centre(self) -> Array:
         """The direction of the average word. Words near it are near everything."""
@@ -65,7 +70,7 @@ class Sight:
         self.contextual = paper.contextual_embedding(reading.vectors, reader.encoder.info.parts)
         self.alone = not any(map(str.isalnum, reading.window.replaced("").text))
         self.traits = self._probed(self.contextual)
-        self._fits: dict[tuple[str, ...], Array] = {}
+        self._fits: dict[str, Array] = {}
 
     def sense(self, spellings: Sequence[str]) -> Array:
         """The word's cluster that is nearest to this use, or outside the index the use itself."""
@@ -76,7 +81,7 @@ class Sight:
         """See `Clues`."""
         if (index := self.reader.index) is None:
             return np.zeros(0, np.float32)
-        if (key := tuple(spellings)) not in self._fits:
+        if (key := next(filter(index.rows.__contains__, spellings), "")) not in self._fits:
             self._fits[key] = paper.best_cluster(index.table.products(self._query(spellings)))
         return self._fits[key]
 

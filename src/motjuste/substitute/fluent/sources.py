@@ -9,7 +9,7 @@ from motjuste.substitute.fluent.memory import Memory
 from motjuste.substitute.fluent.pool import Pool
 from motjuste.substitute.method import Request
 
-_SIMPLER_BY = 0.099  # on the Zipf scale
+_SIMPLER_BY = 0.01
 
 
 def is_wanted(lemma: Lemma, target: Lemma, request: Request) -> bool:
@@ -17,8 +17,13 @@ def is_wanted(lemma: Lemma, target: Lemma, request: Request) -> bool:
     return not (
         (lemma.offensive and not request.offensive)
         or (lemma.informal and request.formal)
-        or (request.simpler and lemma.zipf < target.zipf + _SIMPLER_BY)
+        or (request.simpler and lemma.difficulty > target.difficulty - _SIMPLER_BY)
     )
+
+
+def thesaurus_source(pool: Pool, request: Request) -> Iterable[Lemma]:
+    """A `Source`: what the target's senses list, and the headwords that list the target."""
+    return pool.listed.lemmas()
 
 
 @dataclass(frozen=True)

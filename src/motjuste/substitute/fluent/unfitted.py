@@ -10,12 +10,11 @@ import numpy as np
 
 from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
-from motjuste.substitute.fluent.pool import Pool, Scores
+from motjuste.substitute.fluent.pool import Pool, Scores, joined
 from motjuste.substitute.paper import PaperSettings, rerank_scores, too_alike
 from motjuste.text.edits import match_case
 from motjuste.text.spans import Target
 
-_COSINE_A_NAT = 0.05  # what a doubt of one in the log-odds takes from a cosine
 _USUAL, _COMMON = 4.0, 5.5  # Zipf frequencies: of an unknown word, and beyond which none is better
 
 
@@ -23,8 +22,15 @@ def _similarity(pool: Pool) -> Features:
     """Eq. 2, or -1 for a word outside the index; and the paper's guard against look-alikes."""
     site, limit = pool.site, PaperSettings.min_distance
     fits = np.append(pool.sight.fits(site.spellings), -1)
-    alike = [too_alike(lemma.text, site.lemma.text, limit) for lemma in pool.lemmas]
+    alike = [
+        not lemma.listed and too_alike(lemma.text, site.lemma.text, limit) for lemma in pool.lemmas
+    ]
     return {"index": fits[site.rows(pool.lemmas)[0]], "look-alike": np.array(alike)}
+
+
+def _order(pool: Pool) -> Array:
+    """What the thesaurus lists comes first, and then the index's best."""
+    return np.asarray(pool.features["index"] + [2 * lemma.listed for lemma in pool.lemmas])
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,7 @@ class PaperScorer:
     rerank: bool
     shortlist = PaperSettings.pool
     references = 0
+    is_calibrated = False
 
     def describe(self, pool: Pool) -> Features:
         """See `Scorer`."""
@@ -41,11 +48,11 @@ class PaperScorer:
 
     def screen(self, pool: Pool) -> Array:
         """See `Scorer`."""
-        return np.where(pool.features["look-alike"], -np.inf, pool.features["index"])
+        return np.asarray(_order(pool) - 4 * pool.features["look-alike"])
 
-    def score(self, pools: Sequence[Pool], explain: bool) -> list[Scores]:
+    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
         """See `Scorer`."""
-        return [self._score(pool, explain) for pool in pools]
+        return [joined([self._score(pool, explain) for pool in pools]) for pools in targets]
 
     def _score(self, pool: Pool, explain: bool) -> Scores:
         reason, values = "index", pool.features["index"]
@@ -53,10 +60,7 @@ class PaperScorer:
             reading, parts = pool.sight.reading, pool.sight.reader.encoder.info.parts
             vectors = reading.swap([candidate.form for candidate in pool.candidates])
             reason, values = "context", rerank_scores(reading.vectors, vectors, parts)
-        doubts = pool.site.doubt + (
-            0 if pool.usual else pool.features["look-alike"] / _COSINE_A_NAT
-        )
-        values = values - _COSINE_A_NAT * doubts
+        values = values - (0 if pool.usual else pool.features["look-alike"])
         return Scores(values, [{reason: value} for value in values.tolist()] if explain else None)
 
 
@@ -84,6 +88,7 @@ class WeightedScorer:
     rerank: bool
     shortlist = 30
     references = 0
+    is_calibrated = False
 
     def describe(self, pool: Pool) -> Features:
         """See `Scorer`."""
@@ -91,11 +96,11 @@ class WeightedScorer:
 
     def screen(self, pool: Pool) -> Array:
         """See `Scorer`."""
-        return pool.features["index"]
+        return _order(pool)
 
-    def score(self, pools: Sequence[Pool], explain: bool) -> list[Scores]:
+    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
         """See `Scorer`. For a user's words the index has a say only without reranking."""
-        return [self._score(pool, explain) for pool in pools]
+        return [joined([self._score(pool, explain) for pool in pools]) for pools in targets]
 
     def cosines(self, pool: Pool) -> Array:
         """Eq. 4. Candidates that leave the rest of the sentence the same share a pass over it."""

@@ -5,11 +5,11 @@ import numpy as np
 from motjuste.datasets.wordnet import WordNet
 from motjuste.languages.english import closed
 from motjuste.languages.english.complements import (
-    FRAMES,
+    FOLLOWERS,
     LOOK_AHEAD,
-    Frame,
+    Follower,
     Kind,
-    frames_of,
+    followers_of,
 )
 from motjuste.languages.english.lexicon import Lexicon, Mark
 from motjuste.languages.english.tags import Tag
@@ -20,16 +20,16 @@ from motjuste.training.english.relations import senses_of
 
 # WordNet's verb frames, by number, as ours. Each counts as a few uses.
 _WORDNET_FRAMES = {
-    Frame.NOTHING: (1, 2),
-    Frame.OBJECT: (8, 11, 15, 16, 19, 21, 31),
-    Frame.PERSON: (9, 10, 17, 18, 20, 30),
-    Frame.TWO_OBJECTS: (14,),
-    Frame.OBJECT_TO_VERB: (24,),
-    Frame.OBJECT_VERB: (25,),
-    Frame.TO_VERB: (28,),
-    Frame.GERUND: (33,),
-    Frame.CLAUSE: (26, 34),
-    Frame.QUESTION: (29,),
+    Follower.NOTHING: (1, 2),
+    Follower.OBJECT: (8, 11, 15, 16, 19, 21, 31),
+    Follower.PERSON: (9, 10, 17, 18, 20, 30),
+    Follower.TWO_OBJECTS: (14,),
+    Follower.OBJECT_TO_VERB: (24,),
+    Follower.OBJECT_VERB: (25,),
+    Follower.TO_VERB: (28,),
+    Follower.GERUND: (33,),
+    Follower.CLAUSE: (26, 34),
+    Follower.QUESTION: (29,),
 }
 _FRAME_USES = 2
 
@@ -42,11 +42,11 @@ def corpus_frames(lexicon: Lexicon, counts: Counts, kinds: Array) -> Array:
     )
     noun_lead = counts.among(closed.DETERMINERS - {"this", "that"} | closed.PREPOSITIONS - {"to"})
     be, have = counts.among(closed.BE), counts.among(closed.HAVE)
-    tokens, totals = counts.tokens, np.zeros((len(lexicon.lemmas), 2, FRAMES))
+    tokens, totals = counts.tokens, np.zeros((len(lexicon.lemmas), 2, FOLLOWERS))
 
     def add(entries: Array, ends: Array, passive: Array | bool = False) -> None:
         ahead = np.minimum(ends[:, None] + np.arange(1, LOOK_AHEAD + 1), len(tokens) - 1)
-        cells = (2 * entries + passive) * FRAMES + frames_of(kinds[tokens[ahead]])
+        cells = (2 * entries + passive) * FOLLOWERS + followers_of(kinds[tokens[ahead]])
         totals.ravel()[:] += np.bincount(cells, minlength=totals.size)
 
     for first in range(2, len(tokens), 2_000_000):
@@ -89,7 +89,7 @@ def _reading_table(lexicon: Lexicon, words: list[str]) -> Array:
 
 def wordnet_frames(lexicon: Lexicon, wordnet: WordNet) -> Array:
     """A few uses in each frame that WordNet gives a verb's first senses."""
-    totals = np.zeros((len(lexicon.lemmas), 2, FRAMES))
+    totals = np.zeros((len(lexicon.lemmas), 2, FOLLOWERS))
     for entry in np.flatnonzero(lexicon.parts == PARTS_OF_SPEECH.index("verb")).tolist():
         lemma = lexicon.lemma(entry)
         synsets = [wordnet.synsets[sense] for sense in senses_of(wordnet, lemma, "verb")[:3]]

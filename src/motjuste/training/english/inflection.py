@@ -8,7 +8,7 @@ from lemminflect import getAllInflections
 from wordfreq import get_frequency_dict, zipf_frequency
 
 from motjuste.datasets.wordnet import WordNet
-from motjuste.languages.english.closed import PREPOSITIONS
+from motjuste.languages.english.forms import head_of, with_s, with_suffix
 from motjuste.maths.arrays import Array
 from motjuste.training.english.counts import Counts
 
@@ -50,7 +50,7 @@ class Inflector:
         parts = re.split("([ -])", lemma)
         if len(parts) == 1 or pos in ("adj", "adv"):
             return self._of_word(lemma, pos)
-        head = _head(parts, pos)
+        head = head_of(parts, pos)
         before, after = "".join(parts[:head]), "".join(parts[head + 1 :])
         slots = self._of_word(parts[head], pos)
         return [[form and before + form + after for form in forms] for forms in slots]
@@ -78,7 +78,7 @@ class Inflector:
         return [sorted(forms, key=zipf, reverse=True) if used else ["", *forms] for forms in known]
 
     def _plurals(self, lemma: str, listed: list[str]) -> list[str]:
-        guessed = [_with_s(lemma), *self._irregular[lemma, "noun"], re.sub("man$", "men", lemma)]
+        guessed = [with_s(lemma), *self._irregular[lemma, "noun"], re.sub("man$", "men", lemma)]
         forms = [form for form in dict.fromkeys(listed or guessed) if form != lemma]
         forms.sort(key=lambda form: (-zipf(form), form))
         number = self._counts.number(lemma)
@@ -99,10 +99,10 @@ class Inflector:
             past = self._by_use(past, [], self._after_subject)
             participle = self._by_use(participle or past, irregular, self._after_have)
         else:
-            past = sorted([*irregular, *_with_suffix(lemma, "ed")], key=zipf, reverse=True)[:1]
-        gerund = gerund or sorted(_with_suffix(lemma, "ing"), key=zipf, reverse=True)[:1]
+            past = sorted([*irregular, *with_suffix(lemma, "ed")], key=zipf, reverse=True)[:1]
+        gerund = gerund or sorted(with_suffix(lemma, "ing"), key=zipf, reverse=True)[:1]
         slots = []
-        for forms in (third or [_with_s(lemma)], past, participle or past, gerund):
+        for forms in (third or [with_s(lemma)], past, participle or past, gerund):
             forms = sorted(forms, key=self._british.__contains__)
             real = [form for form in forms if form in self._spelled or zipf(form) >= 2]
             slots.append([*(real or [""]), *(form for form in forms if form not in real)])
@@ -116,27 +116,3 @@ class Inflector:
         floor = max(count[form] for form in listed)
         forms = [*listed, *(form for form in others if count[form] > floor)]
         return sorted(forms, key=lambda form: -count[form])
-
-
-def _head(parts: list[str], pos: str) -> int:
-    """Which of a phrase's words and separators inflects."""
-    if pos == "verb":
-        return parts.index(" ") - 1 if " " in parts else len(parts) - 1
-    inner = range(2, len(parts) - 1, 2)
-    return next((i - 2 for i in inner if parts[i] in PREPOSITIONS), len(parts) - 1)
-
-
-def _with_s(word: str) -> str:
-    if re.search("(s|x|z|ch|sh)$", word):
-        return f"{word}es"
-    return re.sub("(?<=[^aeiou])y$", "ie", word) + "s"
-
-
-def _with_suffix(word: str, suffix: str) -> list[str]:
-    """The regular form, and the one with its last consonant doubled."""
-    if suffix == "ed":
-        stem = re.sub("e$", "", re.sub("(?<=[^aeiou])y$", "i", word))
-    else:
-        stem = re.sub("(?<![eoy])e$", "", re.sub("ie$", "y", word))
-    doubled = [word + word[-1] + suffix] if re.search("[aeiou][^aeiouwxy]$", word) else []
-    return [stem + suffix, *doubled]

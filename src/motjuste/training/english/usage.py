@@ -10,7 +10,7 @@ from motjuste.datasets.wordnet import WordNet
 from motjuste.languages.english import closed
 from motjuste.languages.english.complements import (
     PREPOSITIONS,
-    Frame,
+    Follower,
     Kind,
     kind_of,
 )
@@ -26,7 +26,9 @@ from motjuste.training.english.frames import corpus_frames, wordnet_frames
 _STEMS = 8000
 
 
-def count_usage(lexicon: Lexicon, wordnet: WordNet, counts: Counts, semcor: Path) -> Usage:
+def count_usage(
+    lexicon: Lexicon, wordnet: WordNet, counts: Counts, semcor: Path, difficulty: Array
+) -> Usage:
     """Everything in `Usage`, for one lexicon."""
     words = list(counts.numbers)
     frequent = counts.totals[:-1] >= 3
@@ -45,6 +47,7 @@ def count_usage(lexicon: Lexicon, wordnet: WordNet, counts: Counts, semcor: Path
         closed_classes(lexicon, wordnet),
         informal_entries(lexicon, counts),
         _graded(lexicon, counts),
+        difficulty,
         stems,
         *_pairs(counts, np.append(stems, -1)[[lexicon.number(word) for word in words]]),
     )
@@ -95,7 +98,7 @@ def _is_its_verbs_own_preposition(lexicon: Lexicon, words: list[str], frames: Ar
     ):
         return False
     counts = frames[verbs[0]]
-    return bool(counts[Frame.PREPOSITION + PREPOSITIONS.index(words[1])] > 0.4 * counts.sum())
+    return bool(counts[Follower.PREPOSITION + PREPOSITIONS.index(words[1])] > 0.4 * counts.sum())
 
 
 def _is_a_kind_of_its_head(lexicon: Lexicon, entry: int) -> bool:

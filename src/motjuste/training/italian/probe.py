@@ -10,10 +10,11 @@ from sklearn.linear_model import LogisticRegression
 from motjuste.datasets.treebank import TreebankWord, read_treebank
 from motjuste.encoders.loading import encoder_identity
 from motjuste.encoders.protocol import Encoder
+from motjuste.encoders.reading import word_vectors
 from motjuste.languages.italian.cells import Cell
 from motjuste.languages.italian.closed import FUNCTION_WORDS
 from motjuste.maths.arrays import Array
-from motjuste.senses.vectors import ShardCache, word_vectors
+from motjuste.senses.vectors import ShardCache
 from motjuste.substitute.fluent.probe import Probe
 from motjuste.substitute.paper import contextual_embedding
 

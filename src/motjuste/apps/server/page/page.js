@@ -76,7 +76,7 @@ async function ask(span) {
     span: [from + units(edit.start), from + units(edit.end)],
     replacement: edit.text,
   }));
-  const message = answer.note ?? (choices.length ? "" : "Nothing else fits here.");
+  const message = answer.note ?? (choices.length ? (answer.senses[0]?.gloss ?? "") : "Nothing else fits here.");
   popover.open(paint(), text, choices, message);
   undo.hidden = true;
   status.textContent = choices.length ? `${choices.length} suggestions for “${answer.target}”` : message;

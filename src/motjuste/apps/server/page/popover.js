@@ -6,6 +6,8 @@ const [box, note, list, preview, draft] = ["popover", "note", "options", "previe
   (id) => document.getElementById(id),
 );
 
+const WEAK = 0.3; // as in results.py: under this score, most edits cannot be pasted
+
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -68,10 +70,12 @@ export class Popover {
     const percent = Math.round(Math.max(choice.score, 0) * 100);
     const strength = element("span", { className: "strength", title: `Strength ${percent}%` });
     strength.style.setProperty("--score", `${percent}%`);
+    const isWeak = choice.score < WEAK;
     const notes = [choice.informal && "informal", choice.caution].filter(Boolean);
     const marks = notes.map((note) => element("small", {}, note));
-    const ariaLabel = [choice.word, ...notes, `strength ${percent}%`].join(", ");
+    const ariaLabel = [choice.word, ...notes, ...(isWeak ? ["less likely"] : []), `strength ${percent}%`].join(", ");
     const option = element("li", { id: `option-${place}`, role: "option", ariaLabel }, choice.word, ...marks, strength);
+    option.classList.toggle("weak", isWeak);
     option.addEventListener("mousemove", () => this.#activate(place));
     option.addEventListener("click", () => this.onPick(choice));
     return option;

@@ -1,0 +1,1 @@
+"""Senses with their drop-in replacements: the format, and choosing a sense."""
