@@ -21,7 +21,7 @@ SHARED = Path(__file__).parents[2] / "shared"
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-_REAL = {"fluent", "paper", "italian", "small_encoder", "senses"}
+_REAL = {"fluent", "fast", "paper", "italian", "small_encoder", "senses"}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -104,6 +104,11 @@ def fluent():
 
 
 @pytest.fixture(scope="session")
+def fast():
+    return Suggester.load(fast=True)
+
+
+@pytest.fixture(scope="session")
 def paper():
     return Suggester.load(method="paper")
 
@@ -153,3 +158,32 @@ def program(name):
             f"{name} is not installed"
         )
     return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture
+def page(browser, server):
+    """A fresh page, which must end with no script error and no request to anywhere else."""
+    address, faults = f"http://127.0.0.1:{server.port}/", []
+    with browser.new_context() as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("request", lambda request: address[:-1] in request.url or faults.append(request))
+        page = context.new_page()
+        page.on(
+            "dialog",
+            lambda dialog: (
+                (faults.append(dialog), dialog.accept())
+                if dialog.type == "alert"
+                else dialog.accept()
+            ),
+        )
+        page.goto(address, wait_until="networkidle")
+        yield page
+    assert faults == []

@@ -10,7 +10,7 @@ import pytest
 from tiny import SENTENCES
 
 from motjuste import Edit, MotjusteError
-from motjuste.substitute.augment import retokenised, token_spans
+from motjuste.substitute.tokens import retokenised, token_spans
 from motjuste.text.edits import apply_all
 
 REVIEW = "The film has a strange plot, but the acting is excellent and the ending surprised me."

@@ -5,18 +5,20 @@ import unicodedata
 
 import pytest
 
-from motjuste import Suggester
+from motjuste import Document, Suggester
 from motjuste.datasets.treebank import read_treebank
 from motjuste.index.format import load_index, shipped_index
 from motjuste.languages.italian import determiners
-from motjuste.languages.italian.relations import are_opposites
+from motjuste.languages.italian.analysis import likeliest_site
+from motjuste.languages.italian.expressions import Expression
 from motjuste.languages.italian.site import ItalianSite
 from motjuste.languages.loading import load_language
 from motjuste.text.spans import find_target
+from motjuste.thesaurus.format import parse_term
 
 
 def site_of(target, pos=None):
-    return ItalianSite(load_language("it").lexicon, target, None, pos)
+    return likeliest_site(load_language("it").lexicon, target, None, pos)
 
 
 def option(marked, words):
@@ -72,15 +74,13 @@ def test_a_word_goes_in_with_its_form_and_its_neighbours_repaired(marked, word, 
         ("È arrivata la [lettera] di Anna.", "arrivata"),
         ("La [lettera] di Anna era lunga.", "lunga"),
         ("Prende la [lettera] e la spedisce.", "la"),
+        ("Questa è una bella [lettera].", "Questa"),
     ],
 )
-def test_agreement_that_is_too_far_to_repair_is_marked_and_doubted(marked, named):
+def test_agreement_that_is_too_far_to_repair_is_marked(marked, named):
     _, other = option(marked, "messaggio")
     _, same = option(marked, "missiva")
     assert (other.caution, same.caution) == (f'check "{named}"', None)
-    site = site_of(find_target(marked))
-    doubts = site.doubts([site.look_up("messaggio"), site.look_up("missiva")])["agreement"]
-    assert doubts[0] > doubts[1] == 0
 
 
 def test_every_article_agrees_with_a_random_noun_and_offsets_hold():
@@ -107,10 +107,87 @@ def test_every_article_agrees_with_a_random_noun_and_offsets_hold():
     assert checked > 100
 
 
-def test_opposites_are_known_by_list_and_by_prefix():
-    assert are_opposites("vendere", "acquistare", "verb")
-    assert are_opposites("utile", "inutile", "adj")
-    assert not are_opposites("cambiare", "scambiare", "verb")
+@pytest.mark.parametrize(
+    ("marked", "old", "new", "expected"),
+    [
+        ("Mi sono [accorto] dell'errore.", "accorgersi (di)", "notare", "Ho notato l'errore."),
+        (
+            "Mi sono [accorto] dell'errore.",
+            "accorgersi (di)",
+            "rendersi conto (di)",
+            "Mi sono reso conto dell'errore.",
+        ),
+        (
+            "Lei ha già [notato] il guasto.",
+            "notare",
+            "accorgersi (di)",
+            "Lei si è già accorta del guasto.",
+        ),
+        ("Noi [notiamo] tutto.", "notare", "accorgersi (di)", "Noi ci accorgiamo di tutto."),
+        ("Si sono [accorte] di noi.", "accorgersi (di)", "notare", "Hanno notato noi."),
+        ("Devo [notare] la cosa.", "notare", "accorgersi (di)", "Devo accorgermi della cosa."),
+        (
+            "Le spese sono [salite].",
+            "salire (-):essere",
+            "decollare (-)",
+            "Le spese hanno decollato.",
+        ),
+        ("Ho [cercato] di capire.", "cercare (di inf)", "provare (a inf)", "Ho provato a capire."),
+        (
+            "[Convinco] Luca a restare.",
+            "convincere (qn a inf)",
+            "pregare (qn di inf)",
+            "Prego Luca di restare.",
+        ),
+        ("[Parliamo] degli esiti.", "parlare (di)", "riflettere (su)", "Riflettiamo sugli esiti."),
+        ("[Usa] l’auto.", "usare", "ricorrere (a):essere", "Ricorre all’auto."),
+        ("Mi [piace] la canzone.", "piacere (a):essere", "amare", None),
+        ("Lo ha [notato] subito.", "notare", "accorgersi (di)", None),
+        ("L'errore è [notato] da tutti.", "notare", "accorgersi (di)", None),
+    ],
+)
+def test_a_verb_brings_its_auxiliary_pronoun_and_preposition(marked, old, new, expected):
+    target, old, new = find_target(marked), parse_term(old), parse_term(new)
+    site = ItalianSite(
+        load_language("it").lexicon, Expression(old.words, "verb", target, target), None
+    )
+    found = site.realise(site.look_up(new.words)._replace(term=new, replaces=old, listed=True))
+    assert (found and found.edit.apply(target.text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "wanted", "never"),
+    [
+        ("Mi sono [accorto] dell'errore.", "Mi sono reso conto dell'errore.", "sono notato"),
+        ("Mi [piace] questa canzone.", "Mi ", "Mi ama"),
+        ("Ho [bisogno di] aiuto.", "Necessito di aiuto.", "necessitato"),
+        ("Si è [resa conto] di tutto.", "Si è accorta di tutto.", "resa di"),
+        ("Devo [fare] una domanda.", "Devo porre una domanda.", "rendere"),
+        ("Ha [comprato] una casa.", "Ha acquistato una casa.", "mangiato"),
+        ("Ha molta [liberta'] di scelta.", "Ha molta autonomia di scelta.", "libertina"),
+        ("Domani [comprera]' il pane.", "Domani acquisterà il pane.", "ò"),
+        ("Il volo è saltato [a causa della] nebbia.", "per via della nebbia", "di nebbia"),
+        ("Ci vediamo [lunedì].", "", "martedì"),
+    ],
+)
+def test_the_right_edit_is_near_the_top_and_the_wrong_one_is_not(italian, marked, wanted, never):
+    result = italian.suggest(marked, 5)
+    found = " ".join(suggestion.edit.apply(result.text) for suggestion in result.suggestions)
+    assert (wanted in found, never in found) == (True, False), found
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_review_and_glosses(fast):
+    suggester = Suggester.load(lang="it", fast=fast)
+    text = "Al fine di dormire, ha preso una stanza molto grande."
+    findings = list(suggester.review(Document.from_text(text)))
+    assert [(x.check, x.target) for x in findings] == [
+        ("wordy", "Al fine di"),
+        ("weak", "molto grande"),
+    ]
+    assert findings[0].suggestions[0].edit.text == "Per"
+    assert suggester.suggest("Ha [comprato] il pane.").senses[0].opposites == ["vendere"]
 
 
 def test_the_shipped_index_is_large_enough_and_small_enough():
@@ -171,7 +248,7 @@ def test_the_controls_apply(italian):
     text = "Ha comprato una [vettura] nuova."
     found = italian.suggest(text, exclude=["auto"], simpler=True, explain=True).suggestions
     assert "auto" not in [own.lemma for own in found]
-    assert found[0].score == pytest.approx(sum(found[0].explanation.values()))
+    assert found[0].explanation["thesaurus"] > 0
     assert not any(
         own.informal for own in italian.suggest("Mia [madre] dorme.", formal=True).suggestions
     )

@@ -10,10 +10,8 @@ from conftest import program
 from lsprotocol.types import Position, Range
 
 from motjuste import Edit
-from motjuste.apps.lsp.actions import Actions
+from motjuste.apps.lsp.actions import Actions, Draft
 from motjuste.apps.lsp.positions import Positions
-from motjuste.documents.masks import prose_of
-from motjuste.text.edits import apply_all
 
 COMMAND = [sys.executable, "-m", "motjuste", "lsp"]
 
@@ -40,31 +38,23 @@ def outcomes(fluent, kind, marked):
     """The texts on offer with the cursor at the ‸."""
     text, positions = marked.replace("‸", ""), Positions(marked.replace("‸", ""), "utf-16")
     cursor = positions.position(marked.index("‸"))
-    found = Actions(lambda: fluent, {"n": 8}).at(text, kind, "utf-16", Range(cursor, cursor))
-    return [
-        apply_all(
-            text,
-            [
-                Edit(positions.offset(e.range.start), positions.offset(e.range.end), e.new_text)
-                for e in own.edits
-            ],
-        )
-        for own in found
-    ]
+    found = Actions(lambda: fluent, {"n": 8}).at(Draft(text, kind, "utf-16"), Range(cursor, cursor))
+    ranges = ((action.edit.range, action.edit.new_text) for action in found)
+    return [Edit(*map(positions.offset, (at.start, at.end)), new).apply(text) for at, new in ranges]
 
 
 @pytest.mark.parametrize(
     ("kind", "marked", "expected"),
     [
-        ("plain", "🎉 café\f a stra‸nge day", "🎉 café\f an odd day"),
-        ("plain", "a strange‸ day", "an odd day"),
+        ("text", "🎉 café\f a stra‸nge day", "🎉 café\f an odd day"),
+        ("text", "a strange‸ day", "an odd day"),
         ("markdown", "# A **stra‸nge** day", "# An **odd** day"),
         ("markdown", "- a _‸strange_ day", "- an _odd_ day"),
         ("markdown", "a [‸strange](strange.md) day", "an [odd](strange.md) day"),
         ("markdown", "> It was a\n> ‸strange day", "> It was an\n> odd day"),
         ("markdown", "a `git` ‸problem", "a `git` issue"),
         ("markdown", "1. Item\n\n    It was a ‸strange day.", "1. Item\n\n    It was an odd day."),
-        ("markdown", "She **‸looked** after her son.", "She **cared for** her son."),
+        ("markdown", "She **‸looked** after her son.", "She **cared** for her son."),
         ("latex", r"a \emph{‸strange} day~\cite{big}", r"an \emph{odd} day~\cite{big}"),
         ("latex", r"At 5\% it is a~‸strange rate % why", r"At 5\% it is an~odd rate % why"),
     ],
@@ -95,50 +85,24 @@ def test_an_italian_action_repairs_both_sides_of_the_markup(italian):
         ("latex", "a $‸big + x$ house"),
         ("latex", "a house % a ‸big one"),
         ("latex", "\\begin{verbatim}\na ‸big house\n\\end{verbatim}"),
-        ("plain", "a big ‸ house"),
-        ("plain", "‸"),
+        ("markdown", "Dear {{ cust‸omer }}"),
+        ("markdown", "See the [gu‸ide].\n\n[guide]: /a"),
+        ("latex", r"Table~\ref{a} and \Gls{yo‸ung}"),
+        ("latex", r"See Ta‸ble~\ref{a}."),
+        ("text", "Mail qu‸ick@example.org now"),
+        ("text", "a big ‸ house"),
+        ("text", "‸"),
     ],
 )
 def test_code_and_markup_get_nothing(fluent, kind, marked):
     assert outcomes(fluent, kind, marked) == []
 
 
-@pytest.mark.parametrize("kind", ["markdown", "latex"])
-def test_leaving_markup_out_moves_no_offset(kind):
-    rng = random.Random(0)
-    pieces = [
-        "word",
-        " ",
-        "\n",
-        "\r\n",
-        "`",
-        "```",
-        "*",
-        "$",
-        "{",
-        "}",
-        "\\",
-        "[",
-        "](",
-        ")",
-        "%",
-        "    ",
-        "🎉",
-        "\f",
-    ]
-    for _ in range(300):
-        text = "".join(rng.choices(pieces, k=25))
-        prose = prose_of(text, kind)
-        assert all(
-            new == old or new.isspace() or new == "X" for new, old in zip(prose, text, strict=True)
-        )
-
-
 def test_a_second_request_at_a_word_is_answered_from_memory(fluent, monkeypatch):
     actions, asked, suggest = Actions(lambda: fluent, {}), [], fluent.suggest
     monkeypatch.setattr(fluent, "suggest", lambda *a, **k: asked.append(a) or suggest(*a, **k))
     first, second = (
-        actions.at("a big win", "plain", "utf-16", Range(Position(0, n), Position(0, n)))
+        actions.at(Draft("a big win", "text", "utf-16"), Range(Position(0, n), Position(0, n)))
         for n in (2, 4)
     )
     assert first == second != []
@@ -200,6 +164,38 @@ def test_requests_can_be_cancelled_and_stale_ones_get_nothing(fluent, encoding, 
                 column,
                 column + 3,
             ]
+        finally:
+            process.kill()
+
+
+def test_findings_are_hints_with_quick_fixes_and_a_word_has_its_gloss(fluent):
+    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        try:
+            editor = Editor(process)
+            editor.send("initialize", {"capabilities": {}}, 1)
+            editor.receive()
+            editor.send("initialized", {})
+            document = {"uri": "file:///a.txt", "languageId": "markdown", "version": 1}
+            text = "🎉 We utilize the bank's money, `utilize`."
+            editor.send("textDocument/didOpen", {"textDocument": document | {"text": text}})
+            (hint,) = editor.receive()["params"]["diagnostics"]
+            assert (hint["code"], hint["severity"], hint["range"]["start"]["character"]) == (
+                "wordy",
+                4,
+                6,
+            )
+            editor.ask(2, 7)
+            fix = editor.receive()["result"][0]
+            assert (fix["kind"], fix["title"]) == ("quickfix", "utilize → use")
+            place = {"textDocument": document, "position": {"line": 0, "character": 19}}
+            editor.send("textDocument/hover", place, 3)
+            assert "money" in editor.receive()["result"]["contents"]["value"]
+            change = {
+                "textDocument": document | {"version": 2},
+                "contentChanges": [{"text": "Ok."}],
+            }
+            editor.send("textDocument/didChange", change)
+            assert editor.receive()["params"]["diagnostics"] == []
         finally:
             process.kill()
 

@@ -5,12 +5,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from motjuste.documents.document import Document
     from motjuste.encoders.protocol import Encoder, EncoderInfo, Encoding
     from motjuste.errors import MotjusteError
+    from motjuste.review.findings import Finding
     from motjuste.senses.results import Comparison, Example, SenseGroup
     from motjuste.senses.senses import Senses
     from motjuste.substitute.results import Result, Sense, Suggestion, TaggedVariant, Variant
-    from motjuste.substitute.suggester import Suggester
+    from motjuste.suggesting.suggester import Suggester
     from motjuste.text.edits import Edit
 
 # Both libraries read these once, when they are imported, and would otherwise report on their use.
@@ -20,11 +22,13 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 __version__ = "0.2.0"
 __all__ = [
     "Comparison",
+    "Document",
     "Edit",
     "Encoder",
     "EncoderInfo",
     "Encoding",
     "Example",
+    "Finding",
     "MotjusteError",
     "Result",
     "Sense",
@@ -37,17 +41,19 @@ __all__ = [
 ]
 _HOMES = {
     "Comparison": "senses.results",
+    "Document": "documents.document",
     "Edit": "text.edits",
     "Encoder": "encoders.protocol",
     "EncoderInfo": "encoders.protocol",
     "Encoding": "encoders.protocol",
     "Example": "senses.results",
+    "Finding": "review.findings",
     "MotjusteError": "errors",
     "Result": "substitute.results",
     "Sense": "substitute.results",
     "SenseGroup": "senses.results",
     "Senses": "senses.senses",
-    "Suggester": "substitute.suggester",
+    "Suggester": "suggesting.suggester",
     "Suggestion": "substitute.results",
     "TaggedVariant": "substitute.results",
     "Variant": "substitute.results",

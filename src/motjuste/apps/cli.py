@@ -13,6 +13,7 @@ from motjuste import __version__
 from motjuste.apps import (
     eval_command,
     index_commands,
+    review_command,
     sense_commands,
     serve_commands,
     study_commands,
@@ -28,6 +29,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(suggest_commands.suggest)
+app.command()(review_command.review)
 app.command()(suggest_commands.rank)
 app.command()(suggest_commands.augment)
 app.command()(sense_commands.compare)

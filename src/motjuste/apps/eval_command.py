@@ -10,6 +10,7 @@ from typer import Argument, Option
 from motjuste.apps import options as shared
 from motjuste.apps.output import print_json, print_table, progress_bar, warn
 from motjuste.errors import UsageError
+from motjuste.storage.files import check_writable
 
 if TYPE_CHECKING:
     from motjuste.evaluation.benchmarks import Benchmark
@@ -18,8 +19,11 @@ if TYPE_CHECKING:
 
 def evaluate(
     context: typer.Context,
-    name: Annotated[Literal["swords", "semeval07", "coinco", "evalita", "wic"], Argument()],
-    data: Annotated[Path, Argument(help="SWORDS's file, or the others' folder.")],
+    name: Annotated[
+        Literal["swords", "semeval07", "coinco", "evalita", "sws", "twsi", "jsonl", "wic"],
+        Argument(),
+    ],
+    data: Annotated[Path, Argument(help="The data's file or folder. For jsonl, your own gold.")],
     task: Annotated[
         Literal["generate", "rank"], Option(help="Suggest words, or order the gold's candidates.")
     ] = "generate",
@@ -30,6 +34,7 @@ def evaluate(
     predictions: Annotated[Path | None, Option(help="Score this file, and run nothing.")] = None,
     output: Annotated[Path | None, Option(help="Write the run in the official format.")] = None,
     against: Annotated[Path | None, Option(help="Compare with these predictions, paired.")] = None,
+    items: Annotated[Path | None, Option(help="Write each target's result, as JSON Lines.")] = None,
     n: Annotated[int, Option("-n", min=1, max=1000, help="Suggestions for each target.")] = 50,
     sample: Annotated[int | None, Option(min=1, help="Use only so many targets.")] = None,
     seed: shared.Seed = 0,
@@ -37,6 +42,7 @@ def evaluate(
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
     thesaurus: shared.ThesaurusFile = None,
+    fast: shared.Fast = False,
     method: shared.Method = None,
     rerank: shared.Rerank = None,
     engine: shared.Engine = None,
@@ -53,7 +59,11 @@ def evaluate(
     """Score a method, or anyone's predictions, on a benchmark. If stopped, it resumes."""
     from motjuste.evaluation import statistics
     from motjuste.evaluation.benchmarks import Benchmark
+    from motjuste.evaluation.breakdowns import by_part_of_speech, write_items
 
+    for written in filter(None, (items, output)):
+        if written.resolve() in (path.resolve() for path in (data, predictions, against) if path):
+            raise UsageError(f"{written} is an input, which would be lost. Choose another name.")
     if predictions and output:
         raise UsageError("--output writes a new run, and --predictions runs nothing. Give one.")
     if name == "wic":
@@ -63,18 +73,27 @@ def evaluate(
         return
     if tune_on:
         raise UsageError("--tune-on is for wic, which has thresholds to choose. Drop it.")
-    benchmark = Benchmark.load(name, data, task, split)
+    if items:
+        check_writable(items)
+    benchmark = Benchmark.load(name, data, task, split, lang)
     benchmark = benchmark.sample(sample, seed) if sample else benchmark
     other = benchmark.score(_read(benchmark, against)) if against else None
     answers = _read(benchmark, predictions) if predictions else _run(benchmark, context.params)
     run = benchmark.score(answers)
     totals, intervals = statistics.totals(run), statistics.intervals(run, seed)
     leads = statistics.compare(run, other, seed) if other else {}
+    parts = by_part_of_speech(benchmark, run)
+    if items:
+        write_items(benchmark, answers, run, items)
     if as_json:
         extra = (
             {"against": {metric: asdict(lead) for metric, lead in leads.items()}} if other else {}
         )
-        print_json(totals | {"targets": len(benchmark.items), "intervals": intervals} | extra)
+        print_json(
+            totals
+            | {"targets": len(benchmark.items), "intervals": intervals, "by_pos": parts}
+            | extra
+        )
         return
     header = [f"{name}, {len(benchmark.items):,} targets", "score", "95% interval"]
     rows = {m: [m, f"{totals[m]:.2f}", "{:.1f} to {:.1f}".format(*intervals[m])] for m in totals}
@@ -82,32 +101,42 @@ def evaluate(
         interval = f"{lead.low:+.1f} to {lead.high:+.1f}"
         rows[metric] += [f"{lead.difference:+.2f}", interval, f"{lead.p:.3f}"]
     header += ["lead", "95% interval", "p"] if other else []
-    print_table(header, rows.values(), numeric=range(1, 6))
+    header += [f"{pos} ({part['targets']:,})" for pos, part in parts.items()]
+    shown = [
+        [
+            *rows[metric],
+            *[""] * (3 * (bool(other) and metric not in leads)),
+            *(f"{part[metric]:.1f}" for part in parts.values()),
+        ]
+        for metric in filter(benchmark.defines, rows)
+    ]
+    print_table(header, shown, numeric=range(1, len(header)))
 
 
 def _read(benchmark: "Benchmark", path: Path) -> "Predictions":
-    from motjuste.evaluation.predictions import read_predictions
+    from motjuste.evaluation.predictions import read_predictions, read_suggested
 
-    answers = read_predictions(path)
+    as_records = benchmark.layout == "records"
+    answers = read_suggested(path, benchmark.items) if as_records else read_predictions(path)
     missing = sum(item.id not in answers.lists for item in benchmark.items)
     if 0 < missing < len(benchmark.items):
-        warn(f"{path} has no answer for {missing:,} of the {len(benchmark.items):,} targets.")
+        share = f"{missing:,} of the {len(benchmark.items):,} targets"
+        warn(f"{path} has no answer for {share}. Each counts as a miss.")
     return answers
 
 
 def _run(benchmark: "Benchmark", params: dict[str, Any]) -> "Predictions":
-    from motjuste.evaluation.benchmarks import LANGUAGES, lemmatizer
+    from motjuste.evaluation.benchmarks import lemmatizer
     from motjuste.evaluation.predictions import output_files, write_predictions
     from motjuste.evaluation.running import journal_path, run_benchmark
-    from motjuste.storage.files import check_writable
-    from motjuste.substitute.keywords import stamps
-    from motjuste.substitute.suggester import Suggester
+    from motjuste.suggesting.keywords import stamps
+    from motjuste.suggesting.suggester import Suggester
 
     output = params["output"] and Path(params["output"])
     for path in output_files(benchmark.layout, output) if output else ():
         check_writable(path)
-    lang = LANGUAGES[benchmark.name]
-    if benchmark.layout != "ranked":
+    lang = benchmark.lang
+    if benchmark.layout not in ("ranked", "records"):
         lemmatizer(lang)  # fail now, not after the run, if WordNet is missing
     keywords = shared.load_keywords(params)
     keywords["lang"] = keywords["lang"] or (None if keywords["index"] else lang)
@@ -116,6 +145,6 @@ def _run(benchmark: "Benchmark", params: dict[str, Any]) -> "Predictions":
     with progress_bar() as progress:
         answers = run_benchmark(benchmark, suggester, params["n"], journal, progress)
     if output:
-        write_predictions(answers, output)
+        write_predictions(answers, output, benchmark.items)
     journal.unlink(missing_ok=True)
     return answers

@@ -175,6 +175,6 @@ def _workers(
     if scheduler is None:
         return nullcontext(Workers(*bulk_encoder(**keywords, jobs=jobs)))
     require("cluster", "--scheduler", "distributed")
-    from motjuste.substitute.remote import remote_encoders
+    from motjuste.suggesting.remote import remote_encoders
 
     return remote_encoders(scheduler, keywords, jobs)

@@ -2,11 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
 from motjuste.errors import UsageError
+
+if TYPE_CHECKING:
+    from motjuste.review.reviewing import Wanted
 
 _MODEL, _PAPER = "Model and method", "The paper's method"
 
@@ -31,6 +34,23 @@ ThesaurusFile = Annotated[
 ]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+]
+Jobs = Annotated[int | None, Option(min=1, max=256, help="Run in so many processes.")]
+Checks = Annotated[
+    str | None,
+    Option(
+        metavar="NAMES",
+        help="With commas: repeated, weak, wordy and avoid (the default), hard, better.",
+    ),
+]
+Level = Annotated[
+    str | None, Option(metavar="A1..C2", help="The reader's level, for hard. Default: B1.")
+]
+Fast = Annotated[
+    bool,
+    Option(
+        "--fast", help="One pass a sentence: quicker, a little less sure.", rich_help_panel=_MODEL
+    ),
 ]
 Lang = Annotated[str | None, Option(help="The language. Default: en.", rich_help_panel=_MODEL)]
 IndexFile = Annotated[
@@ -83,7 +103,7 @@ Layers = Annotated[
 
 _LOAD_KEYWORDS = (
     *("lang", "index", "method", "rerank", "engine", "device", "model", "precision", "nli"),
-    *("style", "thesaurus", "prompt", "context_weight", "pool", "min_distance"),
+    *("style", "thesaurus", "fast", "prompt", "context_weight", "pool", "min_distance"),
 )
 
 
@@ -98,6 +118,16 @@ def parse_layers(text: str | None) -> list[int] | None:
     if not all(runs) or not layers:
         raise UsageError(f"--layers takes numbers and ranges, such as 3-10 or 4,8, not {text!r}.")
     return layers
+
+
+def wanted(checks: str | None, level: str | None) -> "Wanted":
+    """What --checks and --level ask for. A level alone adds `hard` to the default checks."""
+    from motjuste.review.findings import DEFAULT_CHECKS
+    from motjuste.review.reviewing import Wanted
+
+    usual = [*DEFAULT_CHECKS, *["hard"] * bool(level)]
+    names = usual if checks is None else checks.lower().replace(",", " ").split()
+    return Wanted.checked(names, level or "B1")
 
 
 def load_keywords(params: dict[str, Any]) -> dict[str, Any]:

@@ -122,7 +122,7 @@ def _preview(text: str, edit: dict[str, Any]) -> Any:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(transient: bool = False) -> Iterator[Progress]:
     """Progress with the time left, on standard error: a bar, or in a log a line now and then."""
     if not sys.stderr.isatty():
         yield _Log()
@@ -132,18 +132,19 @@ def progress_bar() -> Iterator[Progress]:
 
     columns = (rich.BarColumn(), rich.TaskProgressColumn(), rich.TimeRemainingColumn())
     bar = rich.Progress(
-        "{task.description}",
+        rich.TextColumn("{task.description}", markup=False),
         *columns,
         "left",
         console=Console(stderr=True),
         speed_estimate_period=600,
-        redirect_stdout=False,
+        redirect_stdout=transient and sys.stdout.isatty(),  # what is printed goes above the bar
+        transient=transient,
     )
     tasks: dict[str, rich.TaskID] = {}
 
     def report(stage: str, done: int, total: int) -> None:
         if stage not in tasks:
-            tasks[stage] = bar.add_task(stage, total=total, completed=done)
+            tasks[stage] = bar.add_task(printable(stage), total=total, completed=done)
         bar.update(tasks[stage], completed=done, total=total)
 
     with bar:

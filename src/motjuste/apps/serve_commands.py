@@ -24,6 +24,7 @@ def serve(
     queue: Annotated[int, Option(min=1, help="Requests in hand beyond which to answer 503.")] = 32,
     style: shared.StyleFile = None,
     thesaurus: shared.ThesaurusFile = None,
+    fast: shared.Fast = False,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
     method: shared.Method = None,
@@ -51,7 +52,10 @@ def lsp(
     min_score: shared.MinScore = None,
     style: shared.StyleFile = None,
     thesaurus: shared.ThesaurusFile = None,
+    checks: shared.Checks = None,
+    level: shared.Level = None,
     stdio: Annotated[bool, Option("--stdio", hidden=True, help="Some editors pass this.")] = True,
+    fast: shared.Fast = False,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
     method: shared.Method = None,
@@ -62,7 +66,7 @@ def lsp(
     precision: shared.Precision = None,
     prompt: shared.Prompt = None,
 ) -> None:
-    """Offer substitutes as code actions: a language server on standard input and output."""
+    """Substitutes, hints and glosses in an editor: a language server on standard streams."""
     require("lsp", "The language server", "pygls")
     from motjuste.apps.lsp.server import make_server
 
@@ -73,4 +77,5 @@ def lsp(
         "spelling": spelling,
         "min_score": min_score,
     }
-    make_server(shared.load_keywords(context.params), controls).start_io()
+    wanted = shared.wanted("" if checks == "none" else checks, level)
+    make_server(shared.load_keywords(context.params), controls, wanted).start_io()

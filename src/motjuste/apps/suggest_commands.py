@@ -1,6 +1,7 @@
 """`suggest`, `rank` and `augment`."""
 
 import os
+import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, nullcontext
@@ -13,11 +14,10 @@ from typer import Argument, Option
 
 from motjuste.apps import options as shared
 from motjuste.apps.output import print_data, print_json, print_suggestions, progress_bar, warn
-from motjuste.errors import UsageError, require
+from motjuste.errors import UsageError
 from motjuste.jobs.progress import silent
 
 if TYPE_CHECKING:
-    from motjuste.jobs.workers import Workers
     from motjuste.records.writing import Layout
 
 _FILES = "Files"
@@ -33,7 +33,7 @@ Format = Annotated[
     str | None,
     Option(
         "--format",
-        help="text, jsonl, json, csv, tsv or conll. Default: detected.",
+        help="text, jsonl, json, csv, tsv, conll or parquet. Default: detected.",
         rich_help_panel=_FILES,
     ),
 ]
@@ -79,6 +79,8 @@ def suggest(
     form: Format = None,
     encoding: shared.Encoding = None,
     output: Output = None,
+    jobs: shared.Jobs = None,
+    fast: shared.Fast = False,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
     method: shared.Method = None,
@@ -115,6 +117,8 @@ def rank(
     form: Format = None,
     encoding: shared.Encoding = None,
     output: Output = None,
+    jobs: shared.Jobs = None,
+    fast: shared.Fast = False,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
     method: shared.Method = None,
@@ -155,6 +159,8 @@ def augment(
     form: Format = None,
     encoding: shared.Encoding = None,
     output: Output = None,
+    jobs: shared.Jobs = None,
+    fast: shared.Fast = False,
     lang: shared.Lang = None,
     index: shared.IndexFile = None,
     method: shared.Method = None,
@@ -187,18 +193,21 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
     if output and source is None:
         raise UsageError("--output goes with --input. For one text, redirect standard output.")
     _check_early(command, text, options)
+    if source and not params["form"] and _takes_a_document(command, Path(source), params, options):
+        return
     from motjuste.jobs.cpus import usable_cpus
     from motjuste.records.bulk import Answerer, Job, Source
     from motjuste.records.writing import Layout
-    from motjuste.substitute.keywords import stamps
+    from motjuste.suggesting.keywords import stamps
 
     keywords, stack = shared.load_keywords(params), ExitStack()
     key = "variants" if command == "augment" else "suggestions"
 
     def load() -> Answerer:
-        from motjuste.substitute import answers
+        from motjuste.suggesting import answers
+        from motjuste.suggesting.spreading import suggesters
 
-        workers = _suggesters(params.get("scheduler"), keywords, stack)
+        workers = suggesters(keywords, params["jobs"], params.get("scheduler"), stack)
         task = partial(getattr(answers, f"{command}_record"), options=options, column=column)
         return Answerer(partial(workers.use, task), workers.capacity)
 
@@ -209,7 +218,9 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
             _report_no_variants(key, len(answer[key]))
             return
         records = Source(Path(source), column, params["form"], params["encoding"])
-        if records.is_file:  # two records at a time, each on half of the cores
+        if (
+            records.is_file and not params["jobs"]
+        ):  # two records at a time, each on half of the cores
             os.environ.setdefault("MOTJUSTE_THREADS", str(max(usable_cpus() // 2, 1)))
         job = Job(records, key, load)
         quiet = not records.is_file or (not output and sys.stdout.isatty())
@@ -226,29 +237,33 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
     raise typer.Exit(1 if job.failures else 0)
 
 
+def _takes_a_document(
+    command: str, path: Path, params: dict[str, Any], options: dict[str, Any]
+) -> bool:
+    """Answer for Markdown, LaTeX or Word, which hold prose and not records."""
+    from motjuste.documents.document import kind_by_name
+
+    kind = kind_by_name(path)
+    if kind != "text" and command == "augment":
+        from motjuste.apps.augment_document import augment_document
+
+        _report_no_variants("variants", augment_document(path, params, options))
+    elif kind != "text":
+        advice = (
+            f"{path} is a document. To revise it, run: motjuste review {shlex.quote(str(path))}"
+        )
+        if kind != "markdown":
+            raise UsageError(f"{advice} (or to read each line as a record, add --format text).")
+        warn(advice)
+    return kind != "text" and command == "augment"
+
+
 def _report_no_variants(key: str, answered: int) -> None:
     if key == "variants" and not answered:
         warn(
             "No variant was made: no word has a substitute that is good enough and may be used. "
             "Check --column, --lang and --rate, or lower --min-score."
         )
-
-
-def _suggesters(
-    scheduler: str | None, keywords: dict[str, Any], stack: ExitStack
-) -> "Workers[Any]":
-    from motjuste.jobs.cpus import usable_cpus
-    from motjuste.jobs.workers import Workers
-    from motjuste.substitute.suggester import Suggester
-
-    if scheduler is None:
-        return Workers(Suggester.load(**keywords), min(2, usable_cpus()))
-    require("cluster", "--scheduler", "distributed")
-    from motjuste.substitute.remote import remote_suggesters
-
-    workers = stack.enter_context(remote_suggesters(scheduler, keywords))
-    workers.use(bool)  # a wrong option fails now, and not once for each record
-    return workers
 
 
 def _check_early(command: str, text: str | None, options: dict[str, Any]) -> None:

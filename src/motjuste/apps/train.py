@@ -33,7 +33,7 @@ def lexicon(
     from motjuste.datasets.wordnet import WordNet
     from motjuste.index.building import corpus_files
     from motjuste.training.english.counts import count_corpus
-    from motjuste.training.english.difficulty import fit_difficulty
+    from motjuste.training.english.difficulty import fit_difficulty, fit_levels
     from motjuste.training.english.lexicon import Sources, compile_lexicon
     from motjuste.training.english.usage import count_usage
 
@@ -41,8 +41,10 @@ def lexicon(
     wordnet = WordNet()
     compiled = compile_lexicon(wordnet, counts, Sources(moby))
     ratings = (benchmarks / "complex" / f"lcp_single_{split}.tsv" for split in ("train", "trial"))
-    difficulty, figures = fit_difficulty(compiled, sorted(benchmarks.glob("cefr/*.csv")), *ratings)
-    usage = count_usage(compiled, wordnet, counts, benchmarks / "semcor3.0", difficulty)
+    lists = sorted(benchmarks.glob("cefr/*.csv"))
+    difficulty, figures = fit_difficulty(compiled, lists, *ratings)
+    levels = fit_levels(compiled, lists)
+    usage = count_usage(compiled, wordnet, counts, benchmarks / "semcor3.0", difficulty, levels)
     print_json(figures)
     compiled.save(out / "en.lexicon")
     usage.save(out / "en.usage")
@@ -66,28 +68,36 @@ def probe(
 
 
 @app.command()
-def lint(folder: Annotated[Path, Argument()] = SHIPPED / "thesaurus" / "en") -> None:
-    """Check the English thesaurus's files."""
-    require("training", "The linter", "wordfreq")
-    from motjuste.languages.english.dictionary import Dictionary
-    from motjuste.training.english.linting import Linter
+def lint(folder: Annotated[Path | None, Argument()] = None, lang: str = "en") -> None:
+    """Check a thesaurus's files: by default, those that ship."""
+    require("training", "The linter", "wordfreq", "simplemma")
+    from motjuste.languages.english.language import English
+    from motjuste.languages.italian.language import Italian
+    from motjuste.training.english.linting import EnglishWords
+    from motjuste.training.italian.linting import ItalianWords
+    from motjuste.training.linting import problems
 
-    problems = list(Linter(Dictionary(SHIPPED).lexicon).problems(folder))
-    for problem in problems:
+    words = (
+        ItalianWords(Italian().lexicon)
+        if lang == "it"
+        else EnglishWords(English().dictionary.lexicon)
+    )
+    found = list(problems(folder or SHIPPED / "thesaurus" / lang, words))
+    for problem in found:
         warn(problem)
-    raise typer.Exit(bool(problems))
+    raise typer.Exit(bool(found))
 
 
 @app.command()
-def examples(work: Work = None, out: Out = SHIPPED) -> None:
-    """Make en.examples: the vectors of the thesaurus's senses."""
+def examples(lang: str = "en", work: Work = None, out: Out = SHIPPED) -> None:
+    """Make LANG.examples: the vectors of the thesaurus's senses."""
     import numpy as np
 
     from motjuste.encoders.loading import encoder_identity
     from motjuste.senses.vectors import ShardCache
     from motjuste.thesaurus.vectors import StoredVectors
 
-    pipeline = _pipeline(work, out)
+    pipeline = _pipeline(work, out, lang)
     reader = pipeline.reader
     with progress_bar() as progress:
         cache = ShardCache(work or cache_folder() / "training", reader.encoder, 1, progress)
@@ -96,19 +106,23 @@ def examples(work: Work = None, out: Out = SHIPPED) -> None:
             lambda targets: np.concatenate(cache.shards("examples", targets, reader.directions)),
             encoder_identity(reader.encoder.info.fingerprint, reader.layers),
         )
-    stored.save(out / "en.examples")
+    stored.save(out / f"{lang}.examples")
 
 
 @app.command()
 def ranker(
-    benchmarks: Annotated[Path, Argument(help="With swords, coinco, twsi, sws and semeval07.")],
-    labels: Annotated[Path, Argument(help="The folder of model-labelled edits.")],
-    corpus: Annotated[Path, Argument(help="The folder of English text files.")],
+    labels: Annotated[Path, Argument(help="The folder of the language's model-labelled edits.")],
+    corpus: Annotated[Path, Argument(help="The folder of the language's text files.")],
+    benchmarks: Annotated[
+        Path | None, Option(help="English gold: swords, coinco, twsi, sws and semeval07.")
+    ] = None,
+    lang: str = "en",
+    second_model: Annotated[bool, Option(help="Also fit with the English fluency model.")] = True,
     plot: Annotated[Path | None, Option(help="Write the reliability plot here, as SVG.")] = None,
     work: Work = None,
     out: Out = SHIPPED,
 ) -> None:
-    """Fit en.choice.toml and en.ranker, and print their out-of-fold figures."""
+    """Fit LANG.choice.toml and LANG.ranker, and print their out-of-fold figures."""
     require("training", "Fitting the ranker", "torch", "sklearn", "matplotlib")
     from motjuste.encoders.causal import CausalModel
     from motjuste.evaluation.report import draw
@@ -117,21 +131,21 @@ def ranker(
     from motjuste.substitute.fluent.fluency import MODEL
     from motjuste.thesaurus.choosing import save_weights
     from motjuste.training.choice import fit_choice
-    from motjuste.training.examples import read_examples
+    from motjuste.training.examples import labelled_examples, read_examples
     from motjuste.training.keeping import KeptFluency
     from motjuste.training.labels import read_labels
     from motjuste.training.measuring import reliability
     from motjuste.training.ranker import Trainer
 
-    targets = read_examples(benchmarks, read_labels(labels, corpus_files([corpus])))
-    fluency = KeptFluency(CausalModel(MODEL), work or cache_folder() / "training")
+    targets = read_examples(benchmarks) if benchmarks else []
+    targets += labelled_examples(read_labels(labels, corpus_files([corpus])))
+    work, jobs = work or cache_folder() / "training", usable_cpus()
+    fluency = KeptFluency(CausalModel(MODEL), work) if second_model else None
     with progress_bar() as progress:
-        weights, of_senses = fit_choice(_pipeline(work, out), targets, usable_cpus(), progress)
-        save_weights(out / "en.choice.toml", weights)
-        fitted, figures = Trainer(_pipeline(work, out), fluency, usable_cpus(), progress).fit(
-            targets
-        )
-    fitted.save(out / "en.ranker")
+        weights, of_senses = fit_choice(_pipeline(work, out, lang), targets, jobs, progress)
+        save_weights(out / f"{lang}.choice.toml", weights)
+        fitted, figures = Trainer(_pipeline(work, out, lang), fluency, jobs, progress).fit(targets)
+    fitted.save(out / f"{lang}.ranker")
     curve, error = reliability(figures.pop("judged"))
     if plot:
         with atomic(plot) as stream:
@@ -139,18 +153,38 @@ def ranker(
     print_json(figures | {"calibration_error": error, "senses": of_senses})
 
 
-def _pipeline(work: Path | None, folder: Path) -> "Pipeline":
-    """English's steps with the data in a folder, keeping what the encoder computes."""
+@app.command()
+def review(
+    labels: Annotated[Path, Argument(help="The folder of documents with model-labelled echoes.")],
+    sws: Annotated[Path, Argument(help="SWS's eval file, or its folder.")],
+    out: Out = SHIPPED,
+) -> None:
+    """Fit review.toml with the shipped ranker, and print its out-of-fold figures."""
+    require("training", "Fitting the checks", "sklearn")
+    from motjuste.datasets.sws import read_sws
+    from motjuste.suggesting.suggester import Suggester
+    from motjuste.training.review import fit_better, fit_repeated, save_review_weights
+
+    reviewer = Suggester.load()._reviewer
+    repeated, of_echoes = fit_repeated(labels, reviewer.language)
+    finding, picking, of_sws = fit_better(
+        read_sws(sws), reviewer.language, lambda target: reviewer.suggest(target, "us")
+    )
+    models = {"repeated": repeated, "better": finding, "better word": picking}
+    save_review_weights(out / "review.toml", models)
+    print_json({"repeated": of_echoes, "better": of_sws})
+
+
+def _pipeline(work: Path | None, folder: Path, lang: str) -> "Pipeline":
+    """A language's steps with the data in a folder, keeping what the encoder computes."""
     from motjuste.encoders.loading import load_encoder
     from motjuste.index.format import load_index, shipped_index
-    from motjuste.languages.english.language import English
+    from motjuste.languages.loading import load_grammar
     from motjuste.substitute.fluent.assembly import unfitted_pipeline
     from motjuste.training.keeping import keep_readings
 
-    index = load_index(shipped_index("en"))
-    pipeline = unfitted_pipeline(
-        load_encoder(index.model), index, English(folder), "frozen", folder=folder
-    )
+    index, grammar = load_index(shipped_index(lang)), load_grammar(lang, folder)
+    pipeline = unfitted_pipeline(load_encoder(index.model), index, grammar, "frozen", folder=folder)
     keep_readings(pipeline.reader, work or cache_folder() / "training")
     return pipeline
 
@@ -165,12 +199,13 @@ def italian_lexicon(
     """Compile it.lexicon, and choose the words of it.index."""
     require("training", "Compiling the lexicon", "wordfreq", "simplemma", "spacy_lookups_data")
     from motjuste.index.building import corpus_files
+    from motjuste.thesaurus.book import Thesaurus
     from motjuste.training.italian.counting import count_corpus
-    from motjuste.training.italian.lexicon import choose_vocabulary, compile_lexicon
+    from motjuste.training.italian.lexicon import choose_vocabulary, compile_lexicon, extended
 
     counts = count_corpus(corpus_files([corpus]))
     compiled = compile_lexicon(counts)
-    compiled.save(out / "it.lexicon")
+    extended(compiled, Thesaurus.load(SHIPPED / "thesaurus" / "it")).save(out / "it.lexicon")
     write_text(vocabulary, "".join(f"{w}\n" for w in choose_vocabulary(compiled, counts, words)))
 
 

@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 
 from motjuste.apps.output import print_json, print_table, progress_bar
-from motjuste.datasets.wic import Pair, find_split, read_labels, read_pairs
+from motjuste.datasets.wic import Pair, read_labels
 from motjuste.encoders.loading import bulk_encoder
-from motjuste.encoders.prompting import PROMPTS
-from motjuste.errors import MotjusteError, UsageError
+from motjuste.errors import UsageError
 from motjuste.evaluation import statistics, wic
+from motjuste.evaluation.wic_running import compared, labelled_pairs, threshold_tables, tuning_pairs
 from motjuste.index.format import default_model
 from motjuste.maths.arrays import Array
 from motjuste.senses.senses import Senses
 from motjuste.senses.vectors import ShardCache
 from motjuste.storage.files import cache_folder, check_writable, write_text
 
-_NOT_HERE = ("index", "method", "rerank", "nli", "layers")
+_NOT_HERE = ("index", "method", "rerank", "nli", "layers", "items", "fast", "thesaurus")
 
 
 def evaluate_wic(params: dict[str, Any]) -> None:
@@ -29,7 +29,7 @@ def evaluate_wic(params: dict[str, Any]) -> None:
         raise UsageError(f"--{unused[0]} has no meaning for wic. Drop it.")
     data, split, seed = Path(params["data"]), params["split"] or "test", params["seed"]
     graded = params["task"] == "rank"
-    every = _labelled(data, split, graded)
+    every = labelled_pairs(data, split, graded)
     if graded and any(params[name] for name in ("predictions", "against", "output")):
         raise UsageError("The graded task has no file of predictions. Drop --task rank.")
     size = min(params["sample"] or len(every), len(every))
@@ -44,7 +44,8 @@ def evaluate_wic(params: dict[str, Any]) -> None:
     if answers is None:
         if params["output"]:
             check_writable(Path(params["output"]))
-        answers, found = _run(params, pairs, None if graded else _tuning(data, split, params))
+        asked = params["tune_on"], params["sample"], seed
+        answers, found = _run(params, pairs, None if graded else tuning_pairs(data, split, *asked))
     name = "spearman" if graded else "accuracy"
     score = (
         wic.correlation(answers, truth, seed) if graded else wic.accuracy(answers == truth, seed)
@@ -58,40 +59,6 @@ def evaluate_wic(params: dict[str, Any]) -> None:
     (print_json if params["as_json"] else _show)(found)
 
 
-def _labelled(data: Path, split: str, graded: bool) -> list[Pair]:
-    path = data if data.is_file() else find_split(data, split, graded)
-    if path is None:
-        raise MotjusteError(
-            f"{data} has no {split}.data.txt or {split}.jsonl"
-            f"{' in a folder named ranking' * graded}. Check the path and --split."
-        )
-    pairs = read_pairs(path)
-    labels = {pair.gold for pair in pairs}
-    if None in labels:
-        raise MotjusteError(
-            f"{path} has no labels. Put its *.gold.txt beside it, or score --split dev."
-        )
-    if not graded and not labels <= {0, 1}:
-        raise UsageError(f"{path} has ratings, and not labels. Add --task rank.")
-    return pairs
-
-
-def _tuning(data: Path, split: str, params: dict[str, Any]) -> list[Pair] | None:
-    """The pairs on which to choose thresholds, if the folder has another split."""
-    asked = params["tune_on"]
-    if asked in (split, "test"):
-        raise UsageError("Choose thresholds on a split that is not scored: train or dev.")
-    if asked and data.is_file():
-        raise UsageError("--tune-on needs the folder with every split. Give that as DATA.")
-    others = (own for own in ("dev", "train") if own != split and find_split(data, own))
-    chosen = asked or (None if data.is_file() else next(others, None))
-    if not chosen:
-        return None
-    pairs = _labelled(data, chosen, graded=False)
-    size = min(params["sample"] or len(pairs), len(pairs))
-    return pairs if size == len(pairs) else random.Random(params["seed"]).sample(pairs, size)
-
-
 def _run(
     params: dict[str, Any], pairs: list[Pair], tuning: list[Pair] | None
 ) -> tuple[Array, dict[str, Any]]:
@@ -103,21 +70,11 @@ def _run(
     found: dict[str, Any] = {"model": encoder.info.name}
     with progress_bar() as progress:
         cache = ShardCache(cache_folder() / "runs", encoder, jobs, progress)
-        for prompt in [params["prompt"]] if params["prompt"] else ["none", *PROMPTS]:
-            if tuning:
-                cosines = [wic.pair_cosines(encoder, own, prompt, cache) for own in (tuning, pairs)]
-                results = wic.threshold_results(
-                    tuning, cosines[0], pairs, cosines[1], params["seed"]
-                )
-                found.setdefault("prompts", {})[prompt] = asdict(results)
+        if tuning:
+            asked = params["prompt"], cache, params["seed"]
+            found["prompts"] = threshold_tables(encoder, tuning, pairs, *asked)
         found["first_word_pairs"] = int(wic.both_first(pairs).sum())
-        said = []
-        for done, pair in enumerate(pairs, 1):
-            spans = (pair.first.span, pair.second.span)
-            said.append(senses.compare(pair.first.text, pair.second.text, spans=spans))
-            progress("compare", done, len(pairs))
-    graded = params["task"] == "rank"
-    return np.array([own.similarity if graded else own.same for own in said]), found
+        return compared(senses, pairs, params["task"] == "rank", progress), found
 
 
 def _show(found: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """One target of a substitution benchmark."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from motjuste.text.spans import Target
@@ -17,6 +18,6 @@ class Item:
     target: Target
     lemma: str
     pos: str
-    votes: dict[str, int]
+    votes: Mapping[str, float]
     judges: dict[str, int]
     candidates: list[str]

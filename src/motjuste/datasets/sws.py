@@ -6,6 +6,7 @@ from pathlib import Path
 from motjuste.datasets.items import Item
 from motjuste.datasets.spacing import detokenise
 from motjuste.errors import MotjusteError
+from motjuste.languages.loading import load_language
 from motjuste.text.files import read_text
 from motjuste.text.spans import Target
 
@@ -13,15 +14,15 @@ from motjuste.text.spans import Target
 def read_sws(path: Path) -> list[Item]:
     """Read `sws_eval.json`, or the one in a folder. The votes are for inflected words."""
     path = path / "sws_eval.json" if path.is_dir() else path
-    items = []
+    items, english = [], load_language("en")
     try:
         for key, entry in json.loads(read_text(path)).items():
             text, spans = detokenise(entry["sentence_split"])
             for (first, stop), votes, *_ in entry["substitutes"]:
                 target = Target(text, spans[first][0], spans[stop - 1][1])
-                lemma = target.word.lower()
+                lemma, pos = target.word.lower(), english.describe(target.word).pos or ""
                 items.append(
-                    Item(f"{key}/{first}-{stop}", target, lemma, "", dict(votes), {}, [*votes])
+                    Item(f"{key}/{first}-{stop}", target, lemma, pos, dict(votes), {}, [*votes])
                 )
     except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
         raise MotjusteError(

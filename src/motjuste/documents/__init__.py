@@ -1,1 +1,1 @@
-"""The prose of marked-up documents."""
+"""Plain text, Markdown, LaTeX and Word files, as segments of prose."""

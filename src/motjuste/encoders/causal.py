@@ -1,36 +1,18 @@
 """A small left-to-right language model on ONNX Runtime, which tries many texts in one pass."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from motjuste.encoders.causal_parts import HEAD, NORMALISED_OVER, causal_bias, last_states
 from motjuste.encoders.onnx_engine import converted_folder, load_tokenizer, needed_file
 from motjuste.encoders.onnx_model import MANIFEST, layer_file, layer_inputs
 from motjuste.encoders.sessions import Session
 from motjuste.maths.arrays import Array
 
-HEAD = "head.onnx"
-# BPE numbers its tokens by frequency. Summing over these, and the token itself, costs a third.
-NORMALISED_OVER = 16_384
 _TABLES = ("words", "positions", "gain", "shift", "mean")
-_HIDDEN = np.float32(-1e4)
-
-
-def causal_bias(branches: Array) -> Array:
-    """Each token attends to earlier ones of the trunk, which is branch 0, and of its own branch."""
-    visible = np.tri(len(branches), dtype=bool) & (
-        (branches == 0) | (branches[:, None] == branches)
-    )
-    return np.asarray(_HIDDEN * ~visible[None])
-
-
-def last_states(x: Array, tables: Mapping[str, Array], epsilon: float) -> Array:
-    """The last layer's output, normalised for the head."""
-    centred = x - x.mean(axis=-1, keepdims=True)
-    scaled = centred / np.sqrt(np.square(centred).mean(axis=-1, keepdims=True) + epsilon)
-    return np.asarray(scaled * tables["gain"] + tables["shift"], np.float32)
 
 
 class CausalModel:

@@ -7,7 +7,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
-from motjuste.encoders.causal import HEAD, NORMALISED_OVER, causal_bias, last_states
+from motjuste.encoders.causal_parts import HEAD, NORMALISED_OVER, causal_bias, last_states
 from motjuste.encoders.onnx_convert import CALIBRATION, advance
 from motjuste.encoders.onnx_graph import head_graph, layer_graph
 from motjuste.encoders.onnx_model import MANIFEST, layer_file, layer_inputs

@@ -5,7 +5,7 @@ and one denominator for each item, and `statistics` can resample any metric in t
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from motjuste.datasets.items import Item
@@ -23,8 +23,8 @@ def f_at_ten(predicted: Sequence[str], gold: set[str]) -> Ratio:
 
 
 def precision_at_one(predicted: Sequence[str], gold: set[str]) -> Ratio:
-    """Whether the first prediction is right, if there is one."""
-    return sum(word in gold for word in predicted[:1]), len(predicted[:1])
+    """Whether the first prediction is right. No prediction is a miss."""
+    return sum(word in gold for word in predicted[:1]), 1
 
 
 def gap(predicted: Sequence[str], weights: Mapping[str, float]) -> float:
@@ -48,7 +48,7 @@ def swords_lemma(word: str, item: Item, lemmatize: Lemmatizer) -> str:
 
 def swords_gold(item: Item, lemmatize: Lemmatizer) -> dict[str, float]:
     """Each judged lemma's share of true labels, without the target's own."""
-    votes: Counter[str] = Counter()
+    votes = defaultdict[str, float](float)
     judges: Counter[str] = Counter()
     for word, count in item.judges.items():
         lemma = swords_lemma(word, item, lemmatize)
@@ -95,6 +95,19 @@ def score_semeval_gap(item: Item, predicted: Sequence[str]) -> dict[str, Ratio]:
     return {"gap": (gap(words, gold), 1) if any(gold.values()) else (0, 0)}
 
 
+def score_words(predicted: Sequence[str], gold: Mapping[str, float], task: str) -> dict[str, Ratio]:
+    """For gold with no scorer of its own. A target with no right word is not counted."""
+    right = {word for word, votes in gold.items() if votes > 0}
+    if task == "rank":
+        return {"gap": (gap(predicted, gold), 1) if right else (0, 0)}
+    ratios = {
+        "p@1": precision_at_one(predicted, right),
+        "p@3": (len(right.intersection(predicted[:3])), 3),
+        "f@10": f_at_ten(predicted, right),
+    }
+    return ratios if right else dict.fromkeys(ratios, (0, 0))
+
+
 def is_phrase(word: str) -> bool:
     """Whether `no-mwe` drops a word."""
     return " " in word or "-" in word
@@ -127,7 +140,7 @@ def score_semeval(
         ratios[name] = (credit, counted)
         ratios[f"{name}_mode"] = (found, has_mode)
         ratios[f"{name}_precision"] = (credit, counted and bool(answers))
-        ratios.setdefault("p@1", precision_at_one(answers * counted, set(gold)))
+        ratios.setdefault("p@1", precision_at_one(answers, set(gold)) if counted else (0, 0))
         if name == "oot":
             ratios["f@10"] = (
                 f_at_ten(list(dict.fromkeys(answers)), set(gold)) if counted else (0, 0)

@@ -10,7 +10,7 @@ from motjuste.evaluation.predictions import Predictions
 from motjuste.jobs.progress import Progress, silent
 from motjuste.storage.files import cache_folder, digest
 from motjuste.storage.journal import open_journal
-from motjuste.substitute.suggester import Suggester
+from motjuste.suggesting.suggester import Suggester
 
 
 def journal_path(benchmark: Benchmark, n: int, settings: object) -> Path:

@@ -27,6 +27,11 @@ def tally(rows: Sequence[Mapping[str, Ratio]]) -> Tally:
     return {name: np.array([row[name] for row in rows], float) for name in rows[0]}
 
 
+def part_of(run: Tally, rows: Sequence[int]) -> Tally:
+    """Some of its items."""
+    return {name: ratios[list(rows)] for name, ratios in run.items()}
+
+
 def totals(run: Tally) -> dict[str, float]:
     """Each metric, from 0 to 100."""
     return {name: float(_percent(ratios.sum(axis=0))) for name, ratios in run.items()}

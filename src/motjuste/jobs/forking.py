@@ -28,7 +28,7 @@ def forked_map(
             return
         _INHERITED[:] = function, items
         with multiprocessing.get_context("fork").Pool(jobs, _use_one_thread) as pool:
-            yield from pool.imap(_call, range(len(items)), _CHUNK)
+            yield from pool.imap(_call, range(len(items)), min(len(items) // 50 + 1, _CHUNK))
 
     done = []
     for value in values():

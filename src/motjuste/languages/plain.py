@@ -1,8 +1,8 @@
 """A language of which nothing is known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from motjuste.languages.protocol import Candidate
+from motjuste.languages.protocol import Candidate, Word
 from motjuste.languages.words import is_plain_word, prose_words
 from motjuste.text.edits import Edit, match_case
 from motjuste.text.spans import Span, Target
@@ -19,6 +19,18 @@ class Plain:
     def lemma(self, word: str, pos: str | None = None) -> str:
         """See `Language`."""
         return word
+
+    def describe(self, word: str) -> Word:
+        """See `Language`."""
+        return Word(word.lower())
+
+    def headwords(self, word: str) -> Sequence[str]:
+        """See `Language`."""
+        return [word]
+
+    def spelling(self, text: str) -> str:
+        """See `Language`."""
+        return "auto"
 
     def insert(self, target: Target, word: str) -> Candidate:
         """See `Language`."""

@@ -9,6 +9,7 @@ from motjuste.text.edits import Edit
 from motjuste.text.spans import Span, Target
 
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
+LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 
 Features = dict[str, Array]
 """One number for each of some lemmas, under names such as "frequency: lemma"."""
@@ -56,6 +57,15 @@ class Lemma(NamedTuple):
     term: Term | None = None
     replaces: Term | None = None
     listed: bool = False  # whether the thesaurus gives it for the target
+
+
+class Word(NamedTuple):
+    """A word's likeliest reading, by the lexicon alone. `level` counts from 0 in `LEVELS`."""
+
+    lemma: str
+    pos: str | None = None
+    zipf: float = 0.0
+    level: int | None = None
 
 
 @dataclass(frozen=True)
@@ -115,6 +125,9 @@ class Clues(Protocol):
 
     def fits(self, spellings: Sequence[str]) -> Array:
         """Eq. 2 for each of the index's words, given how the index may spell the target."""
+
+    def fits_of(self, spellings: Sequence[str], rows: Array) -> Array:
+        """The same for some rows, at less cost; -1 for row -1."""
 
     def typicality(self, spellings: Sequence[str]) -> float:
         """The cosine between this use and the nearest of the word's clusters."""
@@ -183,11 +196,8 @@ class Site(Hashable, Protocol):
     def rows(self, lemmas: Sequence[Lemma]) -> tuple[Array, Array]:
         """Each one's row in the index, or -1: of its best form, and of the form that goes here."""
 
-    def evidence(self, lemmas: Sequence[Lemma]) -> Features:
-        """What the lexicon knows of each."""
-
-    def doubts(self, lemmas: Sequence[Lemma]) -> Features:
-        """By reason, the log-odds against each, for a language that has no fitted ranker."""
+    def evidence(self, lemmas: Sequence[Lemma], brief: bool = False) -> Features:
+        """What the lexicon knows of each; if `brief`, what it can say with no scan of the index."""
 
     def realise(self, lemma: Lemma) -> Candidate | None:
         """A lemma as it would go here, unless it cannot."""
@@ -208,7 +218,7 @@ class Analysis:
     spelled: Candidate | None = None
 
 
-class Language(Protocol):
+class Language(Hashable, Protocol):
     """Enough to turn a word into an edit."""
 
     @property
@@ -217,6 +227,15 @@ class Language(Protocol):
 
     def lemma(self, word: str, pos: str | None = None) -> str:
         """A word's lemma as `pos`, if it can be that, and else its likeliest."""
+
+    def describe(self, word: str) -> Word:
+        """What is known of a word."""
+
+    def headwords(self, word: str) -> Sequence[str]:
+        """Every way in which a headword may have it, for a word in its `lookup_form`."""
+
+    def spelling(self, text: str) -> str:
+        """The one that a text has: "us" or "uk", or "auto" where there is no choice."""
 
     def insert(self, target: Target, word: str) -> Candidate:
         """A word as it is in the target's place, with what has to agree with it repaired."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import regex
 
 from motjuste.text.blocks import whole_word
-from motjuste.text.markup import NOT_PROSE, blank_out
+from motjuste.text.markup import prose_only
 from motjuste.text.spans import MAX_TARGET, Span, Target
 
 # Contractions, compounds and addresses stay whole, so "don" is not found in "don't".
@@ -53,7 +53,7 @@ def words_touched(text: str, start: int, end: int) -> Span | None:
 
 def prose_words(text: str, lang: str) -> Iterator[Span]:
     """The words of a text, but for those in code, addresses and tags, or joined to other things."""
-    for match in word_pattern(lang).finditer(blank_out(text, NOT_PROSE)):
+    for match in word_pattern(lang).finditer(prose_only(text)):
         if whole_word(Target(text, *match.span())).span != match.span():
             continue
         if is_plain_word(match[0].lower()) and (

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from motjuste import __version__
-from motjuste.errors import MotjusteError, UsageError
+from motjuste.errors import MotjusteError, UsageError, require
 from motjuste.jobs.progress import Progress, silent
 from motjuste.jobs.workers import MOST_AT_ONCE
 from motjuste.records.reading import FORMATS, Record, format_by_name, read_records
@@ -21,7 +21,7 @@ from motjuste.text.files import STDIN, raw_lines
 FAILED = "error"
 # Endings that promise something other than records. An unknown one gets JSON Lines.
 _NOT_WRITTEN = frozenset(
-    ".gz .xz .bz2 .zst .zip .xlsx .xls .ods .parquet .md .markdown .tex .rst .html .htm .xml .pdf "
+    ".gz .xz .bz2 .zst .zip .xlsx .xls .ods .md .markdown .tex .rst .html .htm .xml .pdf "
     ".doc .docx .odt .rtf".split()
 )
 
@@ -79,16 +79,28 @@ class Job:
             for answer in self._counted(self._resumed(journal, settings), progress):
                 if FAILED in answer:
                     failed(answer[FAILED])
+            self._write(output, layout, journal)
+        path.unlink()
+
+    def _write(self, output: Path, layout: Layout, journal: Journal) -> None:
+        if layout.form == "parquet":
+            from motjuste.records.parquet import write_rows
+
+            source = self._source.path if self.layout.form == "parquet" else None
+            with atomic(output) as stream:
+                write_rows(stream, lambda: map(layout.rows, journal.answers()), source)
+        else:
             rows = (row for answer in journal.answers() for row in layout.rows(answer))
             is_table = layout.form in ("csv", "tsv")
             names = list(dict.fromkeys(key for row in rows for key in row)) if is_table else None
             with atomic(output) as stream:
                 for piece in layout.formatted(journal.answers(), names):
                     stream.write(piece.encode(errors="replace"))
-        path.unlink()
 
     def _check_output(self, output: Path, form: str) -> None:
         check_writable(output)
+        if form == "parquet":
+            require("parquet", "Parquet", "pyarrow")
         source = self._source.path
         if output.exists() and source.exists() and output.samefile(source):
             raise UsageError(
@@ -109,16 +121,20 @@ class Job:
     def _counted(
         self, answers: Iterable[tuple[Record, Answered]], progress: Progress
     ) -> Iterator[Answered]:
-        source = self._source
-        # Lines are only counted, so any encoding will do.
-        counted = source.is_file and progress is not silent
-        lines = sum(1 for _ in raw_lines(source.path, encoding="latin-1")) if counted else 0
+        lines = self._count_lines() if self._source.is_file and progress is not silent else 0
         for record, answer in answers:
             self.failures += FAILED in answer
             self.answered += bool(answer.get(self.layout.key))
             progress("Records", record.line - 1, lines)
             yield answer
         progress("Records", lines, lines)
+
+    def _count_lines(self) -> int:
+        if self.layout.form == "parquet":
+            from motjuste.records.parquet import count_rows
+
+            return count_rows(self._source.path)
+        return sum(1 for _ in raw_lines(self._source.path, encoding="latin-1"))  # any will do
 
     def _resumed(self, journal: Journal, settings: object) -> Iterator[tuple[Record, Answered]]:
         """Take answers from the journal for as long as it matches, and add the rest to it."""

@@ -1,4 +1,4 @@
-"""Records from a user's file: plain text, JSON Lines, a JSON array, CSV, TSV or CoNLL."""
+"""Records from a user's file: plain text, JSON Lines, a JSON array, CSV, TSV, CoNLL or Parquet."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from typing import Any
 from motjuste.records import conll, json_values, tables
 from motjuste.text.files import COMPRESSED, raw_lines
 
-FORMATS = ("text", "jsonl", "json", "csv", "tsv", "conll")
+FORMATS = ("text", "jsonl", "json", "csv", "tsv", "conll", "parquet")
 _SUFFIXES = {".txt": "text", ".ndjson": "jsonl", ".tab": "tsv"}
 _SUFFIXES |= dict.fromkeys((".iob", ".iob2", ".bio", ".conllu", ".conllx"), "conll")
 _KNOWN_KEYS = ("word", "nth", "start", "end", "candidates", "protect", "tokens", "ner_tags")
@@ -36,6 +36,10 @@ def read_records(
     path: Path, column: str = "text", form: str | None = None, encoding: str | None = None
 ) -> tuple[str, Iterator[Record]]:
     """A file's format, and its records as a stream. A plain line is a record with `column`."""
+    if (form or format_by_name(path)) == "parquet":
+        from motjuste.records.parquet import read_rows
+
+        return "parquet", (_record(*row, column) for row in read_rows(path))
     lines = raw_lines(path, encoding=encoding)
     head: list[str] = []
     if form not in ("text", "csv", "tsv", "conll"):

@@ -42,7 +42,7 @@ class Layout:
         elif self.form in ("csv", "tsv"):
             yield from self._table(records, names)
         else:
-            write = {"jsonl": _json_line, "text": self._lines, "conll": _conll}[self.form]
+            write = {"text": self._lines, "conll": _conll}.get(self.form, _json_line)
             yield from map(write, records)
 
     def rows(self, record: Answered) -> list[Answered]:

@@ -24,9 +24,9 @@ from motjuste.senses.grouping import group_uses
 from motjuste.senses.results import Comparison, Example, SenseGroup
 from motjuste.senses.space import SenseSpace, plain_weights, space_for
 from motjuste.substitute.checks import check_choice, check_range
-from motjuste.substitute.keywords import Keywords, portable, reload, stamps
 from motjuste.substitute.paper import too_alike
-from motjuste.substitute.suggester import Suggester
+from motjuste.suggesting.keywords import Keywords, portable, reload, stamps
+from motjuste.suggesting.suggester import Suggester
 from motjuste.text.spans import MAX_TARGET, Span, Target, find_target
 from motjuste.text.windows import lookup_form, sentence_around
 

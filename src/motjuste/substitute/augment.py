@@ -2,134 +2,152 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import accumulate
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
+from motjuste.documents.document import Document, segments_of
+from motjuste.documents.rewriting import source_edit
+from motjuste.documents.segments import FREE, Segment
 from motjuste.errors import UsageError
 from motjuste.languages.protocol import Language
-from motjuste.substitute.results import Suggestion, TaggedVariant, Variant
-from motjuste.substitute.style import overlaps
+from motjuste.substitute.results import Result, Variant
+from motjuste.substitute.style import kept_spans
 from motjuste.text.edits import Edit, apply_all
-from motjuste.text.spans import Span, Target
+from motjuste.text.spans import Span, Target, check_text, checked_span
 
-CHOICES = 4  # suggestions to choose among for one word
+CHOICES = 3  # suggestions to choose among for one word
 _SPARE_TRIES = 6
-Suggest = Callable[[Target], Sequence[Suggestion]]
+_Options = list[tuple[Edit, float]]
+
+
+class _Place(NamedTuple):
+    """A word that may be swapped, and a function that gives its edits with their scores."""
+
+    span: Span
+    options: Callable[[], _Options]
 
 
 @dataclass(frozen=True)
-class Plan:
-    """How many variants to make, what share of the words to swap in each, and the seed."""
+class Varier:
+    """Makes up to `n` distinct variants, which depend on the text and the `seed` alone.
 
+    It swaps a share `rate` of the words but for some `terms`, and gives what `keeps` allows.
+    """
+
+    language: Language
+    suggest: Callable[[Target], Result]
     n: int
     rate: float
     seed: int
+    terms: Sequence[str]
+    keeps: Callable[[str, Variant], object] | None
+
+    def of_an_item(self, position: int, item: Any) -> list[Variant]:
+        """Of anything that `Suggester.augment` takes."""
+        if isinstance(item, Document):
+            return self._of_a_document(item)
+        if _is_missing(item):
+            return []
+        text, spans = item if isinstance(item, tuple) and len(item) == 2 else (item, ())
+        try:
+            return self.of_a_text(text, spans)
+        except UsageError as error:
+            raise UsageError(f"Item {position} (counting from 0): {error}") from None
+
+    def of_a_text(
+        self, text: str, protected: Iterable[Span], allowed: Callable[[Edit], bool] = bool
+    ) -> list[Variant]:
+        """With no edit in the `protected` spans, nor any that is not `allowed`."""
+        check_text(text)
+        if not isinstance(protected, Iterable):
+            raise UsageError(f"The spans to protect are a list of pairs, not {protected!r}.")
+        spans = [checked_span(text, span) for span in protected]
+        places = self._places(text, spans, lambda edit: edit if allowed(edit) else None)
+        return self._variants(text, places, len(text.split()))
+
+    def _of_a_document(self, document: Document) -> list[Variant]:
+        places, words = list[_Place](), 0
+        for segment in (x for x in segments_of(document) if x.kind != "comment"):
+            words += len(segment.text.split())
+            place = partial(source_edit, segment, document.text, most=FREE)
+            places += _in_the_source(segment, self._places(segment.text, [], place))
+        return self._variants(document.text, places, words)
+
+    def _places(
+        self, text: str, protected: list[Span], placed: Callable[[Edit], Edit | None]
+    ) -> list[_Place]:
+        barred, language = bytearray(len(text)), self.language
+        for start, end in (*protected, *kept_spans(text, self.terms)):
+            barred[start:end] = b"\1" * (end - start)
+
+        def options(target: Target) -> _Options:
+            found = self.suggest(target) if language.is_free(target) else None
+            if not found or found.note or any("_" in sense.id for sense in found.senses[:1]):
+                return []  # nothing fits, or the word is part of an expression
+            usable = (
+                (placed(s.edit), s.score)
+                for s in found.suggestions
+                if not (
+                    s.caution
+                    or language.negates(s.edit.text)
+                    or any(barred[s.edit.start : s.edit.end])
+                )
+            )
+            return [(edit, score) for edit, score in usable if edit]
+
+        free = (span for span in language.content_words(text) if not any(barred[slice(*span)]))
+        return [_Place(span, cache(partial(options, Target(text, *span)))) for span in free]
+
+    def _variants(self, text: str, places: list[_Place], words: int) -> list[Variant]:
+        key = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+        rng = random.Random(f"{self.seed} {key}")
+        wanted = max(round(self.rate * words), 1) if self.rate else 0
+        variants, seen = list[Variant](), set[str]()
+        for _ in range(self.n * _SPARE_TRIES if wanted else 0):
+            edits = _draw(places, wanted, len(text), rng)
+            variant = Variant(apply_all(text, edits), edits)
+            if edits and variant.text not in seen and (not self.keeps or self.keeps(text, variant)):
+                variants.append(variant)
+            seen.add(variant.text)
+            if len(variants) == self.n or not edits:
+                break
+        return variants
 
 
-def make_variants(
-    text: str, protected: Sequence[Span], plan: Plan, language: Language, suggest: Suggest
-) -> list[Variant]:
-    """Up to `plan.n` distinct variants. They depend on the text and the seed alone."""
-    key = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
-    rng = random.Random(f"{plan.seed} {key}")
-    barred = _mask(len(text), protected)
-    places = [span for span in language.content_words(text) if not any(barred[slice(*span)])]
-    wanted = max(round(plan.rate * len(text.split())), 1) if plan.rate else 0
-
-    @cache
-    def options(span: Span) -> list[Suggestion]:
-        target = Target(text, *span)
-        found = suggest(target) if language.is_free(target) else []
-        return [
-            own
-            for own in found
-            if not language.negates(own.edit.text)
-            and not any(barred[own.edit.start : own.edit.end])
-        ]
-
-    variants: dict[str, Variant] = {}
-    for _ in range(plan.n * _SPARE_TRIES if wanted else 0):
-        edits = _draw(places, options, wanted, len(text), rng)
-        if edits:
-            changed = apply_all(text, edits)
-            variants.setdefault(changed, Variant(changed, edits))
-        if len(variants) == plan.n or not edits:
-            break
-    return list(variants.values())
+def checked_items(texts: Any) -> Iterable[Any]:
+    """Refuse what would be read letter by letter, or as its columns' names."""
+    if isinstance(texts, str | bytes | Document) or not isinstance(texts, Iterable):
+        raise UsageError("augment takes several texts. Put a single one in a list.")
+    if hasattr(texts, "columns"):
+        raise UsageError('augment takes texts, not a table. Give one column, as in frame["text"].')
+    return texts
 
 
-def _mask(length: int, spans: Sequence[Span]) -> bytearray:
-    mask = bytearray(length)
-    for start, end in spans:
-        mask[start:end] = b"\1" * (end - start)
-    return mask
+def _is_missing(item: Any) -> bool:
+    """None, NaN, or one of pandas's own."""
+    is_nan = isinstance(item, float) and item != item
+    return item is None or is_nan or type(item).__name__ in ("NAType", "NaTType")
 
 
-def _draw(
-    places: list[Span],
-    options: Callable[[Span], list[Suggestion]],
-    wanted: int,
-    length: int,
-    rng: random.Random,
-) -> list[Edit]:
+def _in_the_source(segment: Segment, places: list[_Place]) -> Iterable[_Place]:
+    free = (place for place in places if segment.guard(*place.span) == FREE)
+    return (place._replace(span=segment.source_span(*place.span)) for place in free)
+
+
+def _draw(places: list[_Place], wanted: int, length: int, rng: random.Random) -> list[Edit]:
     """Edits at random places. Each was judged beside the old words, so no two are neighbours."""
     edits: list[Edit] = []
     taken = bytearray(length + 2)
-    for span in rng.sample(places, len(places)):
+    for span, options in rng.sample(places, len(places)):
         if len(edits) == wanted:
             break
-        if any(taken[slice(*span)]) or not (found := options(span)):
+        if any(taken[slice(*span)]) or not (found := options()):
             continue
-        (choice,) = rng.choices(found, [max(own.score, 0.01) ** 3 for own in found])
-        start, end = choice.edit.start, choice.edit.end
-        if not any(taken[start:end]):
-            edits.append(choice.edit)
-            first = max(start - 2, 0)
-            taken[first : end + 2] = b"\1" * (end + 2 - first)
+        ((edit, _),) = rng.choices(found, [max(score, 0.01) ** 3 for _, score in found])
+        if not any(taken[edit.start : edit.end]):
+            edits.append(edit)
+            first = max(edit.start - 2, 0)
+            taken[first : edit.end + 2] = b"\1" * (edit.end + 2 - first)
     return sorted(edits, key=lambda edit: edit.start)
-
-
-def token_spans(tokens: Sequence[str]) -> list[Span]:
-    """Where each token is once they are joined by spaces."""
-    ends = accumulate(len(token) + 1 for token in tokens)
-    return [(end - 1 - len(token), end - 1) for token, end in zip(tokens, ends, strict=True)]
-
-
-def tagged_variants(
-    tokens: list[str], tags: Sequence[Any], vary: Callable[[str, Iterable[Span]], list[Variant]]
-) -> list[TaggedVariant]:
-    """Variants that leave entities alone. As in Hugging Face's data sets, the tag 0 means "O"."""
-    if isinstance(tags, str) or not isinstance(tags, Sized) or len(tags) != len(tokens):
-        raise UsageError(f"There are {len(tokens)} tokens. Give a list with one tag for each.")
-    pairs = zip(token_spans(tokens), tags, strict=True)
-    entities = [span for span, tag in pairs if tag not in ("O", 0, "0") and span[0] < span[1]]
-    tagged = []
-    for variant in vary(" ".join(tokens), entities):
-        new, origins = retokenised(tokens, variant.edits)
-        tagged.append(TaggedVariant(variant.text, variant.edits, new, [tags[i] for i in origins]))
-    return tagged
-
-
-def retokenised(tokens: Sequence[str], edits: Sequence[Edit]) -> tuple[list[str], list[int]]:
-    """The tokens after some edits of their joined text, and which old token each stands for."""
-    spans = token_spans(tokens)
-    new: list[str] = []
-    origins: list[int] = []
-    place = 0
-    for edit in edits:
-        while spans[place][1] <= edit.start:
-            new.append(tokens[place])
-            origins.append(place)
-            place += 1
-        first = place
-        while place < len(spans) and overlaps(spans[place], [(edit.start, edit.end)]):
-            place += 1
-        left = tokens[first][: max(edit.start - spans[first][0], 0)]
-        right = tokens[place - 1][edit.end - spans[place - 1][0] :]
-        words = (left + edit.text + right).split()
-        new += words
-        origins += [min(first + step, place - 1) for step in range(len(words))]
-    return [*new, *tokens[place:]], [*origins, *range(place, len(tokens))]

@@ -1,7 +1,7 @@
 """From a user's options to a method that is ready to run."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
@@ -43,6 +43,7 @@ class Options:
     prompt: str | None
     paper: PaperSettings
     thesaurus: str | os.PathLike[str] | None
+    fast: bool
 
 
 def load_method(options: Options) -> tuple[Method, str]:
@@ -55,6 +56,10 @@ def load_method(options: Options) -> tuple[Method, str]:
     check_range("The pool", options.paper.pool, 1, MAX_POOL, whole=True)
     if options.nli and options.method != "concat":
         raise UsageError("An NLI model reranks only for --method concat. Add that, or drop --nli.")
+    if options.fast:
+        if options.method not in (None, "fluent") or options.rerank not in (None, "none"):
+            raise UsageError("--fast is `fluent` with no reranking. Drop --method and --rerank.")
+        options = replace(options, rerank="none")
     if options.thesaurus:
         if options.method not in (None, "fluent"):
             raise UsageError("A thesaurus serves only `fluent`. Drop --method or --thesaurus.")
@@ -86,7 +91,7 @@ def load_method(options: Options) -> tuple[Method, str]:
     from motjuste.substitute.fluent.assembly import assemble
 
     users = Path(options.thesaurus) if options.thesaurus else None
-    return assemble(encoder, index, language, rerank, users), index.lang
+    return assemble(encoder, index, language, rerank, users, fast=options.fast), index.lang
 
 
 def _encoder(options: Options, index: Index) -> tuple[Encoder, str]:

@@ -12,7 +12,10 @@ from motjuste.text.spans import Target
 
 @dataclass(frozen=True)
 class Request:
-    """The user's wishes for one list. `exclude` is in lower case."""
+    """The user's wishes for one list. `exclude` is in lower case.
+
+    `in_bulk` says that only the few likeliest words will be used, so that fewer need be tried.
+    """
 
     n: int = 10
     pos: str | None = None
@@ -24,6 +27,7 @@ class Request:
     spelling: str = "auto"
     min_score: float = -math.inf
     sense: str | None = None
+    in_bulk: bool = False
 
 
 @dataclass(frozen=True)

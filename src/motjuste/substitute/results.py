@@ -8,6 +8,8 @@ from motjuste.text.edits import Edit
 
 WEAK = 0.3
 """Under this score, fewer than half of the edits can be pasted."""
+TRUSTED = 0.55
+"""From this score on, an edit is good enough to offer unasked."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON values, as `--json` prints it. Unset optional keys are left out."""
-        return asdict(self, dict_factory=_without_unset)
+        return asdict(self, dict_factory=without_unset)
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,10 @@ class Variant:
 
     text: str
     edits: list[Edit]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The variant as JSON values."""
+        return asdict(self)
 
 
 @dataclass(frozen=True)
@@ -77,5 +83,6 @@ class TaggedVariant(Variant):
     tags: list[Any]
 
 
-def _without_unset(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_unset(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A `dict_factory` that leaves out what is None or False."""
     return {key: value for key, value in pairs if value is not None and value is not False}

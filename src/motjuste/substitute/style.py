@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from motjuste.errors import MotjusteError
 from motjuste.text.files import read_text
-from motjuste.text.spans import Span, spans_of
+from motjuste.text.spans import MAX_TARGET, Span, spans_of
 from motjuste.text.windows import lookup_form
 
 SPELLINGS = ("us", "uk", "auto")
@@ -16,12 +16,16 @@ SPELLINGS = ("us", "uk", "auto")
 
 @dataclass(frozen=True)
 class Style:
-    """`avoid` is never suggested and `keep` never replaced. The rest are defaults for `suggest`."""
+    """`avoid` is never suggested and `keep` never replaced.
+
+    `prefer` has the term to use for some of `avoid`. The rest are defaults for `suggest`.
+    """
 
     avoid: frozenset[str] = frozenset()
     keep: tuple[str, ...] = ()
     spelling: str = "auto"
     formal: bool = False
+    prefer: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 def read_style(path: Path) -> Style:
@@ -38,21 +42,24 @@ def read_style(path: Path) -> Style:
         values["spelling"] = values["spelling"].lower()
     for key, value in values.items():
         is_words = isinstance(value, list) and all(isinstance(word, str) for word in value)
+        terms = value.values() if isinstance(value, dict) else [None]
+        is_pairs = all(
+            isinstance(term, str) and 0 < len(term.strip()) <= MAX_TARGET for term in terms
+        )
         rules = {
             "avoid": (is_words, "a list of strings"),
             "keep": (is_words, "a list of strings"),
             "spelling": (value in SPELLINGS, '"us", "uk" or "auto"'),
             "formal": (isinstance(value, bool), "true or false"),
+            "prefer": (is_pairs, 'a table such as { customer = "client" }'),
         }
         if key not in rules:
             raise MotjusteError(f"{path} has the key {key!r}. A style has {', '.join(rules)}.")
         if not rules[key][0]:
             raise MotjusteError(f"In {path}, {key} must be {rules[key][1]}, not {value!r}.")
-    avoid, keep = (
-        frozenset(map(lookup_form, values.pop("avoid", ()))),
-        tuple(values.pop("keep", ())),
-    )
-    return Style(avoid, keep, **values)
+    prefer = {lookup_form(old): new.strip() for old, new in values.pop("prefer", {}).items()}
+    avoid = frozenset({*map(lookup_form, values.pop("avoid", ())), *prefer})
+    return Style(avoid, tuple(values.pop("keep", ())), prefer=prefer, **values)
 
 
 def kept_spans(text: str, terms: Iterable[str], within: Span | None = None) -> list[Span]:

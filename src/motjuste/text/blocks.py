@@ -1,6 +1,7 @@
 """Where a paragraph, list item or cell ends, and where a broken word does."""
 
 import re
+from collections.abc import Iterator
 
 from motjuste.text.spans import Span, Target
 
@@ -22,6 +23,14 @@ def block_around(target: Target, reach: int) -> Span:
     )
     after = _BREAK.search(text, target.end, target.end + reach)
     return start, after.start() if after else min(target.end + reach, len(text))
+
+
+def blocks(text: str, start: int, end: int) -> Iterator[Span]:
+    """The paragraphs, list items and cells in a stretch."""
+    for found in _BREAK.finditer(text, start, end):
+        yield start, found.start()
+        start = found.end()
+    yield start, end
 
 
 def whole_word(target: Target) -> Target:

@@ -21,6 +21,8 @@ def clean(text: str) -> str:
 
 def lookup_form(word: str) -> str:
     """A word as word lists spell it: clean, in lower case, with a straight apostrophe."""
+    if word.isascii() and word.isalpha():  # as nearly all are
+        return word.lower()
     return clean(word).strip().lower().replace("’", "'")
 
 

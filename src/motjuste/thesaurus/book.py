@@ -2,10 +2,11 @@
 
 import re
 import zlib
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
 
@@ -24,7 +25,8 @@ from motjuste.thesaurus.format import (
 MAX_USER_LINES = 50_000
 _HEADWORD = re.compile(r"^[^|(:\n]*", re.MULTILINE)
 _NOTATION = re.compile(r" ?\([^)]*\)|:\w+|\* ")
-_HEADWORDS_KEPT = 4096
+_HEADWORDS_KEPT = 8192
+_SEARCHES = 40  # take about as long as making an index of the lists
 
 
 class Sense:
@@ -32,12 +34,29 @@ class Sense:
 
     def __init__(self, line: str, number: int, is_users: bool) -> None:
         self._line, self.number, self.is_users = line, number, is_users
-        head, pos, self.gloss, first, second, *lists = (part.strip() for part in line.split("|"))
-        self._head, self.pos, self.key = head, pos.lower(), zlib.crc32((first + second).encode())
-        self.headword = _bare(head).lower()
-        self.best, self.looser, self.opposites = (
-            tuple(filter(None, map(str.strip, _bare(listed).split(",")))) for listed in lists
-        )
+        self._head, pos, self.gloss, first, second, self._lists = map(str.strip, line.split("|", 5))
+        self.pos, self.key = pos.lower(), zlib.crc32((first + second).encode())
+        self.headword = _bare(self._head).lower()
+
+    @property
+    def best(self) -> tuple[str, ...]:
+        """Its replacements, without their notation; and so `looser` and `opposites`."""
+        return self._words[0]
+
+    @property
+    def looser(self) -> tuple[str, ...]:
+        """See `best`."""
+        return self._words[1]
+
+    @property
+    def opposites(self) -> tuple[str, ...]:
+        """See `best`."""
+        return self._words[2]
+
+    @cached_property
+    def _words(self) -> list[tuple[str, ...]]:
+        fields = _bare(self._lists).split("|")
+        return [tuple(filter(None, map(str.strip, field.split(",")))) for field in fields]
 
     @property
     def id(self) -> str:
@@ -60,6 +79,7 @@ class Thesaurus:
 
     def __init__(self, text: str, users: Sequence[str] = ()) -> None:
         self._text = text + "".join(f"{line}\n" for line in users)
+        self._searches = 0
         self._first_users = text.count("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
         self._places = defaultdict[str, list[int]](list)
@@ -68,6 +88,8 @@ class Thesaurus:
             self._places[headword.rstrip()].append(place)
         self._places.pop("", None)
         self.senses = lru_cache(_HEADWORDS_KEPT)(self._senses)
+        self.mentioning = lru_cache(_HEADWORDS_KEPT // 8)(self._mentioning)
+        self._with_word = lru_cache(_HEADWORDS_KEPT)(self._expressions)
 
     @classmethod
     def load(cls, folder: Path, users: Path | None = None) -> "Thesaurus":
@@ -84,6 +106,9 @@ class Thesaurus:
 
     def expressions(self, word: str) -> Sequence[tuple[Term, str]]:
         """See `Headwords`."""
+        return self._with_word(word)
+
+    def _expressions(self, word: str) -> Sequence[tuple[Term, str]]:
         found: dict[tuple[str, str], Term] = {}
         for sense in (s for words in self._phrases.get(word, ()) for s in self.senses(words)):
             known = found.get((sense.headword, sense.pos))
@@ -91,15 +116,17 @@ class Thesaurus:
                 found[sense.headword, sense.pos] = Term(sense.headword, gap=sense.head.gap)
         return [(term, pos) for (_, pos), term in found.items()]
 
-    def mentioning(self, words: str, pos: str) -> list[Sense]:
+    def labelled(self, label: str) -> list[Sense]:
+        """The senses whose headword has a label."""
+        heads = re.findall(rf"^([^|\n]*:{label}\b[^|\n]*)\|", self._text, re.MULTILINE)
+        headwords = dict.fromkeys(_bare(head).strip().lower() for head in heads)
+        return [s for words in headwords for s in self.senses(words) if label in s.head.labels]
+
+    def _mentioning(self, words: str, pos: str) -> list[Sense]:
         """The senses that list some words, as a replacement or as an opposite."""
-        pattern = re.compile(r" (?:\* )?".join(map(re.escape, words.split())) + r"(?=[,:\n]| [|(])")
-        text, first, lines = self._text, " " + words.partition(" ")[0], set()
-        start = text.find(first)
-        while start >= 0:  # several times as fast as a search by the pattern
-            if text[start - 1] in ",|" and pattern.match(text, start + 1):
-                lines.add(self._line(bisect_right(self._starts, start) - 1))
-            start = text.find(first, start + 1)
+        self._searches += 1
+        places = self._listing.get(words, ()) if self._searches > _SEARCHES else self._search(words)
+        lines = map(self._line, places)
         headwords = {
             _bare(line.partition("|")[0]).strip().lower() for line in lines if f"| {pos} |" in line
         }
@@ -109,6 +136,28 @@ class Thesaurus:
             for sense in self.senses(headword)
             if sense.pos == pos and words in (*sense.best, *sense.looser, *sense.opposites)
         ]
+
+    def _search(self, words: str) -> Iterator[int]:
+        """The lines that may list some words."""
+        pattern = re.compile(
+            r" (?:\* )?".join(map(re.escape, words.split())) + r"(?=[,:\n]| ?[|(])"
+        )
+        text, first = self._text, " " + words.partition(" ")[0]
+        start = text.find(first)
+        while start >= 0:  # several times as fast as a search by the pattern
+            if text[start - 1] in ",|" and pattern.match(text, start + 1):
+                yield bisect_right(self._starts, start) - 1
+            start = text.find(first, start + 1)
+
+    @cached_property
+    def _listing(self) -> dict[str, "array[int]"]:
+        """The same for all words at once."""
+        listing = defaultdict[str, "array[int]"](partial(array, "i"))
+        for place in range(len(self._starts) - 1):
+            lists = _bare(self._line(place).split("|", 5)[-1]).replace("|", ",")
+            for words in filter(None, map(str.strip, lists.split(","))):
+                listing[words].append(place)
+        return listing
 
     def _senses(self, headword: str) -> tuple[Sense, ...]:
         senses: list[Sense] = []

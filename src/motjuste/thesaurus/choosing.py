@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from motjuste.thesaurus.vectors import SenseVectors
 
 _USERS_LEAD = 4.0  # log-odds: a user's sense loses only to one that is far more like the use
 _CENTRE = 0.6  # about the cosine of a sense that fits; where no vectors are stored, all count as it
+_REACH = 30  # characters
 _WORD = re.compile(r"\w+|\S")
 
 
@@ -95,21 +97,17 @@ def _mean_fit(sense: Sense, fits: Mapping[str, float]) -> float | None:
 
 def _echoes(site: Site, sense: Sense) -> dict[str, float]:
     """Whether an example has the target's very form, or the same word on either side of it."""
-
-    def words(text: str, start: int, end: int) -> list[str]:
-        before, after = (
-            _WORD.findall(text[max(start - 30, 0) : start]),
-            _WORD.findall(text[end : end + 30]),
-        )
-        return [
-            word.lower() for word in (text[start:end], "".join(before[-1:]), "".join(after[:1]))
-        ]
-
-    here, examples = (
-        words(site.target.text, *site.target.span),
-        [words(*x) for x in sense.entry.examples],
-    )
+    text, start, end = site.target.text, *site.target.span
+    first = max(start - _REACH, 0)
+    here = _words(text[first : end + _REACH], start - first, end - first)
+    examples = [_words(*example) for example in sense.entry.examples]
     return {
         f"an example has {name}": any(example[place] == here[place] for example in examples)
         for place, name in enumerate(("this form", "the word before", "the word after"))
     }
+
+
+@lru_cache(4096)
+def _words(text: str, start: int, end: int) -> list[str]:
+    before, after = _WORD.findall(text[:start]), _WORD.findall(text[end:])
+    return [word.lower() for word in (text[start:end], "".join(before[-1:]), "".join(after[:1]))]

@@ -7,7 +7,20 @@ from functools import lru_cache
 from motjuste.languages.protocol import Frame, Term
 
 PARTS = ("noun", "verb", "adj", "adv", "link", "phrase")
-LABELS = ("informal", "formal", "us", "uk", "mass", "plural", "pred")
+LABELS = (
+    "informal",
+    "formal",
+    "us",
+    "uk",
+    "mass",
+    "plural",
+    "pred",
+    "weak",
+    "wordy",
+    "essere",
+    "m",
+    "f",
+)
 FIELDS = 8
 MAX_LINE = 2_000
 
@@ -21,6 +34,7 @@ _FRAME = re.compile(
     r"(?P<marker>(?:(?!(?:do|adj|wh|sb|sth)\b)[^\W\d][\w'/]*(?: |$))*)"
     r"(?P<form>-ing|do|adj|wh|sb|sth)?"
 )
+_ITALIAN = {"qn": "sb", "qc": "sth", "inf": "do"}
 _EXAMPLE = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)")
 
 
@@ -91,9 +105,10 @@ def _terms(field: str) -> tuple[Term, ...]:
 
 
 def _frame(text: str) -> Frame:
-    body = text.removesuffix("?").strip()
+    optional, words = text.endswith("?"), text.removesuffix("?").split()
+    body = " ".join(_ITALIAN.get(word, word) for word in words)
     if body == "-":
-        return Frame(form="-", optional=body != text)
+        return Frame(form="-", optional=optional)
     match = _FRAME.fullmatch(body)
     if not match:
         raise FormatError(f"({text}) is no frame. Write one such as (with), (to) or (sb from -ing)")
@@ -101,7 +116,7 @@ def _frame(text: str) -> Frame:
     form = match["form"] or ""
     if form in ("sb", "sth"):  # the object of a preposition goes without saying
         form = "" if markers else "sth"
-    return Frame(bool(match["object"]), markers, form, body != text)
+    return Frame(bool(match["object"]), markers, form, optional)
 
 
 def _example(text: str) -> tuple[str, int, int]:

@@ -33,7 +33,7 @@ def fit_choice(
         options = options_of(analysis.sites, look, chooser)
         return example.fold % CROSS_FOLDS, [dict(o.cues) for o in options], _right(example, options)
 
-    glossed = [e for e in examples if e.labelled and e.labelled.gloss is not None]
+    glossed = [e for e in examples if e.labelled and e.labelled.glosses is not None]
     every = forked_map(lesson, glossed, jobs, "Reading senses", progress)
     lessons = [entry for entry in every if any(entry[2])]
     names = sorted({name for _, options, _ in lessons for cues in options for name in cues})
@@ -54,10 +54,12 @@ def fit_choice(
 
 def _right(example: Example, options: Sequence[Option]) -> list[bool]:
     assert example.labelled
-    return [(o.sense.gloss if o.sense else "") == example.labelled.gloss for o in options]
+    glosses = example.labelled.glosses or [""]
+    return [(option.sense.gloss if option.sense else "") in glosses for option in options]
 
 
 def _fit(cues: Array, present: Array, right: Array) -> Array:
+    torch.set_num_threads(1)
     spread = np.maximum(cues[present].std(axis=0), 1e-2)
     inputs, weights = torch.tensor(cues / spread), torch.zeros(len(spread), requires_grad=True)
     optimiser = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")

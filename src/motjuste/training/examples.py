@@ -17,7 +17,7 @@ from motjuste.evaluation.benchmarks import lemmatizer
 from motjuste.evaluation.metrics import swords_gold, swords_lemma
 from motjuste.languages.protocol import Candidate
 from motjuste.maths.arrays import Array
-from motjuste.substitute.fluent.memory import SOURCES, Memory
+from motjuste.substitute.fluent.memory import SOURCES, Lesson, Memory
 from motjuste.training.labels import Labelled
 
 FOLDS = 10
@@ -60,9 +60,24 @@ class Example:
         )
         return {self.key(word.lower()): min(count / people, 1) for word, count in votes}
 
+    def lessons(self) -> list[Lesson]:
+        """What a `Memory` keeps of it."""
+        swords, coinco, pasted, failed = SOURCES
+        if self.labelled:
+            values = self.labelled.lemmas
+            taught = {pasted: {word: value**2 for word, value in values.items()}}
+            taught[failed] = {word: 1 - value for word, value in values.items()}
+        else:
+            taught = {name: self.shares for name in (swords, coinco) if name.lower() == self.source}
+        return [(name, self.item.lemma, self.item.pos, shares) for name, shares in taught.items()]
+
     def key(self, lemma: str) -> str:
         """How `shares` spells a lemma."""
-        return swords_lemma(lemma, self.item, lemmatizer("en")) if self.item.pos else lemma
+        return (
+            swords_lemma(lemma, self.item, lemmatizer("en"))
+            if self.source not in ("sws", "edits")
+            else lemma
+        )
 
     def labels(self, lemmas: Sequence[str], candidates: Sequence[Candidate] | None) -> Array:
         """Each lemma's share, or once realised its candidate's; NaN if nobody judged or gave it."""
@@ -78,17 +93,12 @@ class Example:
 
 
 def build_memory(examples: Iterable[Example]) -> Memory:
-    """Sum up what people accepted for each lemma."""
-    names = {source.lower(): source for source in SOURCES}
-    return Memory.of(
-        (names[example.source], example.item.lemma, example.item.pos, example.shares)
-        for example in examples
-        if example.source in names
-    )
+    """Sum up what was accepted for each lemma."""
+    return Memory.of(lesson for example in examples for lesson in example.lessons())
 
 
-def read_examples(benchmarks: Path, labelled: Iterable[Labelled]) -> list[Example]:
-    """What is fitted on; and SemEval's trial set, which is only scored, to steer by."""
+def read_examples(benchmarks: Path) -> list[Example]:
+    """The English gold that is fitted on; and SemEval's trial set, which is only scored."""
     twsi = read_twsi(benchmarks / "twsi")
     sets = {
         "swords": read_swords(benchmarks / "swords", "dev"),
@@ -97,7 +107,12 @@ def read_examples(benchmarks: Path, labelled: Iterable[Labelled]) -> list[Exampl
         "sws": read_sws(benchmarks / "sws"),
         "trial": read_semeval(benchmarks / "semeval07", "trial"),
     }
-    return [Example(source, item) for source, items in sets.items() for item in items] + [
+    return [Example(source, item) for source, items in sets.items() for item in items]
+
+
+def labelled_examples(labelled: Iterable[Labelled]) -> list[Example]:
+    """Model-labelled targets, whose lemmas are not known yet."""
+    return [
         Example("edits", Item(str(number), entry.target, "", "", {}, {}, []), entry)
         for number, entry in enumerate(labelled)
     ]

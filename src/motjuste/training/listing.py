@@ -17,6 +17,8 @@ from motjuste.text.edits import Edit
 from motjuste.training.examples import Example
 from motjuste.training.networks import Table
 
+_QUICK = 24
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -41,6 +43,19 @@ def shortlists_of(pipeline: Pipeline, example: Example) -> list[Listing]:
     pools = _analysed(pipeline, example)
     shortlists = pipeline.shortlists(pools, Request())
     return _listings(example, shortlists, _given(pipeline, example), realised=True)
+
+
+def quick_lists_of(pipeline: Pipeline, example: Example) -> list[Listing]:
+    """All that `--fast` can realise, with what it knows of each."""
+    pools = pipeline.shortlists(_analysed(pipeline, example), Request(), _QUICK)
+    given = [*map(_with_facts, _given(pipeline, example))]
+    return _listings(example, [*map(_with_facts, pools)], given, realised=False)
+
+
+def _with_facts(pool: Pool) -> Pool:
+    return (
+        replace(pool, features=pool.features | context.edit_features(pool)) if pool.lemmas else pool
+    )
 
 
 def _analysed(pipeline: Pipeline, example: Example) -> list[Pool]:
@@ -80,7 +95,7 @@ def _listing(example: Example, source: str, pools: Sequence[Pool], realised: boo
     names, candidates = list(features[0]), [c for pool in pools for c in pool.candidates]
     matrix = np.concatenate([as_matrix(columns, names) for columns in features])
     lemmas = [lemma.text for pool in pools for lemma in pool.lemmas]
-    shares = example.labels(lemmas, candidates if realised else None)
+    shares = example.labels(lemmas, candidates)
     words, edits = [c.form for c in candidates], [c.edit for c in candidates]
     return Listing(Table(source, example.fold, matrix, shares), names, words, edits, summary)
 

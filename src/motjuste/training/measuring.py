@@ -27,6 +27,7 @@ def measure(rows: Sequence[tuple[Example, Listing, Array]]) -> dict[str, Any]:
     items = defaultdict[str, list[Item]](list)
     tops = defaultdict[str, list[Array]](list)
     judged: list[tuple[float, float]] = []
+    calibrated = "swords" if any(example.source == "swords" for example, *_ in rows) else "edits"
     for example, listing, logits in rows:
         source, shares = listing.table.source, listing.table.shares
         chances = 1 / (1 + np.exp(-logits[:, RANK if source == "ranked" else SUGGEST]))
@@ -35,7 +36,7 @@ def measure(rows: Sequence[tuple[Example, Listing, Array]]) -> dict[str, Any]:
         runs[source][example.item.id] = [(words[i], chances[i]) for i in order]
         items[source].append(example.item)
         tops[source].append(shares[order])
-        if source == "swords":
+        if source == calibrated:
             judged += [(chances[i], float(shares[i])) for i in order if not np.isnan(shares[i])]
     figures: dict[str, Any] = {"judged": judged}
     for source, lists in runs.items():

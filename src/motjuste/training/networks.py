@@ -13,6 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from torch import nn
 from torch.nn import functional
 
+from motjuste.jobs.forking import forked_map
+from motjuste.jobs.progress import silent
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network
 
@@ -72,18 +74,19 @@ class _Member(nn.Module):
 
 
 def cross_fit(
-    tables: Sequence[Table], names: list[str], schedule: Schedule
+    tables: Sequence[Table], names: list[str], schedule: Schedule, jobs: int = 1
 ) -> tuple[Network, list[Array]]:
     """A calibrated network fitted on all tables, and each table's logits from one that was not."""
-    heads: list[Array] = [np.zeros(0)] * len(tables)
-    for fold in range(CROSS_FOLDS):
-        network = fit([t for t in tables if t.fold % CROSS_FOLDS != fold], names, schedule)
-        for place, table in enumerate(tables):
-            if table.fold % CROSS_FOLDS == fold:
-                heads[place] = network.logits(table.matrix)
+    torch.set_num_threads(1)  # the matrices are small, and a forked child has no other threads
+
+    def fit_without(fold: int) -> Network:
+        return fit([t for t in tables if t.fold % CROSS_FOLDS != fold], names, schedule)
+
+    *networks, whole = forked_map(fit_without, range(CROSS_FOLDS + 1), jobs, "Fitting", silent)
+    heads = [networks[table.fold % CROSS_FOLDS].logits(table.matrix) for table in tables]
     blend = _blend(tables, heads)
     slope, shift = _calibration(tables, [logits @ blend for logits in heads])
-    blend, whole = blend * slope, fit(tables, names, schedule)
+    blend = blend * slope
     outputs = whole.direct @ blend, whole.out @ blend, whole.out_bias @ blend + shift
     network = Network(names, whole.mean, whole.hidden, whole.hidden_bias, *outputs)
     return network, [logits @ blend + shift for logits in heads]
@@ -178,7 +181,7 @@ def _blend(tables: Sequence[Table], heads: Sequence[Array]) -> Array:
             arrays = np.concatenate([heads[i] for i in places]), np.nan_to_num(shares), owners
             lists[source] = [torch.from_numpy(array[rows]) for array in arrays]
     sources = {table.source for table in tables}
-    unfitted = torch.tensor([head in _MIX and head not in sources for head in HEADS])
+    unfitted = torch.tensor([(head if head in _MIX else "swords") not in sources for head in HEADS])
     logs, lines = (
         torch.zeros(len(HEADS), requires_grad=True),
         torch.zeros(len(lists), 2, requires_grad=True),
@@ -194,16 +197,22 @@ def _blend(tables: Sequence[Table], heads: Sequence[Array]) -> Array:
         torch.autograd.backward(loss)
         optimiser.step()
     blend = np.zeros((len(HEADS), 2), np.float32)
-    blend[:, SUGGEST], blend[HEADS.index("judged"), RANK] = weights.detach().numpy(), 1
+    blend[:, SUGGEST] = weights.detach().numpy()
+    blend[:, RANK] = (
+        [head == "judged" for head in HEADS] if "ranked" in sources else blend[:, SUGGEST]
+    )
     return blend
 
 
 def _calibration(tables: Sequence[Table], logits: Sequence[Array]) -> tuple[Array, Array]:
-    """Platt scaling of each output to the share of SWORDS's judges who accepted a word."""
+    """Platt scaling of each output to the share of SWORDS's judges who accepted a word.
+
+    A language that has no such gold is scaled to the value of its labelled edits.
+    """
     lines = np.zeros((2, 2), np.float32)
     for head, source in ((SUGGEST, "swords"), (RANK, "ranked")):
-        if not (places := [i for i, table in enumerate(tables) if table.source == source]):
-            continue
+        source = source if any(table.source == source for table in tables) else "edits"
+        places = [i for i, table in enumerate(tables) if table.source == source]
         shares = np.concatenate([tables[i].shares for i in places])
         judged = ~np.isnan(shares)
         inputs = np.concatenate([logits[i][:, head] for i in places])[judged]

@@ -11,12 +11,21 @@ from motjuste.jobs.progress import Progress, silent
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.assembly import all_sources
 from motjuste.substitute.fluent.context import Metric, metric_features
-from motjuste.substitute.fluent.fitted import FINALISTS, FittedScorer
+from motjuste.substitute.fluent.fitted import FINALISTS, FittedScorer, QuickScorer
 from motjuste.substitute.fluent.fluency import MODEL, Fluency
 from motjuste.substitute.fluent.pipeline import Pipeline
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network, Ranker
+from motjuste.substitute.fluent.sources import filling_source
+from motjuste.substitute.method import Request
 from motjuste.training.examples import FOLDS, Example, build_memory
-from motjuste.training.listing import Listing, narrowed, pools_of, shortlists_of, widened
+from motjuste.training.listing import (
+    Listing,
+    narrowed,
+    pools_of,
+    quick_lists_of,
+    shortlists_of,
+    widened,
+)
 from motjuste.training.measuring import measure
 from motjuste.training.metric import Lesson, cross_fit_metric
 from motjuste.training.networks import Schedule, cross_fit
@@ -41,22 +50,53 @@ class Trainer:
 
     def fit(self, examples: Sequence[Example]) -> tuple[Ranker, dict[str, Any]]:
         """The ranker, and its out-of-fold figures."""
+        examples = self.with_lemmas(examples)
         ranker = self.fit_screen(examples)
         rows = self.run(shortlists_of, ranker, examples, examples, "Trying candidates")
-        return self.fit_judge(ranker, rows)
+        ranker, figures = self.fit_judge(ranker, rows)
+        ranker, quick = self.fit_quick(ranker, examples)
+        return ranker, figures | {"fast": quick}
+
+    def fit_quick(
+        self, ranker: Ranker, examples: Sequence[Example]
+    ) -> tuple[Ranker, dict[str, Any]]:
+        """A ranker with its network for `--fast`."""
+        rows = self.run(quick_lists_of, ranker, examples, examples, "Listing for --fast")
+        quick, logits = self._cross_fit([x for _, x in rows], self.judge)
+        figures = measure([(*row, values) for row, values in zip(rows, logits, strict=True)])
+        del figures["judged"]
+        return replace(ranker, quick=quick), figures
+
+    def with_lemmas(self, examples: Sequence[Example]) -> list[Example]:
+        """A labelled target has the lemma and part of speech that the pipeline finds for it."""
+
+        def named(example: Example) -> Example:
+            pools = (
+                self.pipeline.analyse(example.item.target, Request()).pools
+                if example.labelled
+                else []
+            )
+            if not pools:
+                return example
+            site = pools[0].site
+            return replace(
+                example, item=replace(example.item, lemma=site.lemma.text, pos=site.pos or "")
+            )
+
+        return forked_map(named, examples, self.jobs, "Reading targets", self.progress)
 
     def fit_screen(self, examples: Sequence[Example]) -> Ranker:
         """A ranker that has only its memory and its screen."""
         nothing, identity = np.zeros(0, np.float32), [self.pipeline.index.identity]
         blank = Network([], *[nothing] * 6)
         ranker = Ranker(
-            build_memory(examples), Metric(*[nothing] * 3), blank, blank, blank, identity
+            build_memory(examples), Metric(*[nothing] * 3), blank, blank, blank, blank, identity
         )
         sources = dict.fromkeys(e.source for e in examples if e.source not in ("sws", "trial"))
         groups = ([e for e in examples if e.source == source] for source in sources)
         some = [e for group in groups for e in group[:: -(-len(group) // _SCREENED)]]
         rows = self.run(pools_of, ranker, some, examples, "Gathering pools")
-        screen, _ = cross_fit([listing.table for _, listing in rows], rows[0][1].names, self.screen)
+        screen, _ = self._cross_fit([x for _, x in rows], self.screen)
         return replace(ranker, screen=screen)
 
     def fit_judge(self, ranker: Ranker, rows: Rows) -> tuple[Ranker, dict[str, Any]]:
@@ -64,7 +104,7 @@ class Trainer:
         examples, listings = zip(*rows, strict=True)
         metric, held_out = cross_fit_metric([_lesson(x, ranker.screen) for x in listings])
         listings = tuple(map(_with_metric, listings, held_out))
-        judge, logits = cross_fit([x.table for x in listings], listings[0].names, self.judge)
+        judge, logits = self._cross_fit(listings, self.judge)
         judged = list(zip(examples, listings, logits, strict=True))
         ranker = replace(ranker, metric=metric, judge=judge, final=judge)
         if self.fluency is None:
@@ -87,11 +127,16 @@ class Trainer:
         listings = forked_map(
             finalists, places, self.jobs, "Asking the second model", self.progress
         )
-        final, logits = cross_fit([x.table for x in listings], listings[0].names, self.judge)
+        final, logits = self._cross_fit(listings, self.judge)
         rescored = [(example, listing, z.copy()) for example, listing, z in judged]
         for place, values in zip(places, logits, strict=True):
             rescored[place][2][tops[place]] = values
         return final, rescored
+
+    def _cross_fit(
+        self, listings: Sequence[Listing], schedule: Schedule
+    ) -> tuple[Network, list[Array]]:
+        return cross_fit([x.table for x in listings], listings[0].names, schedule, self.jobs)
 
     def run(
         self,
@@ -102,16 +147,15 @@ class Trainer:
         stage: str,
     ) -> Rows:
         """A step on some examples. Each has a memory without its fold, as a user's target will."""
-        memories = (build_memory(e for e in examples if e.fold != fold) for fold in range(FOLDS))
-        rerank = step is shortlists_of
-        pipelines = [
-            replace(
-                self.pipeline,
-                sources=all_sources(memory),
-                scorer=FittedScorer(replace(ranker, memory=memory), rerank),
-            )
-            for memory in memories
-        ]
+
+        def pipeline(fold: int) -> Pipeline:
+            blind = replace(ranker, memory=build_memory(e for e in examples if e.fold != fold))
+            if step is quick_lists_of:
+                return replace(self.pipeline, sources=[filling_source], scorer=QuickScorer(blind))
+            scorer = FittedScorer(blind, rerank=step is shortlists_of)
+            return replace(self.pipeline, sources=all_sources(blind.memory), scorer=scorer)
+
+        pipelines = [*map(pipeline, range(FOLDS))]
 
         def listings(example: Example) -> list[Listing]:
             return step(pipelines[example.fold], example)

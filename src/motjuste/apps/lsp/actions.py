@@ -1,24 +1,33 @@
-"""From a place in a document to the replacements on offer there."""
+"""From a document in an editor to the replacements, hints and glosses on offer there."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from lsprotocol.types import Range, TextEdit
+from lsprotocol import types
 
 from motjuste.apps.lsp.positions import Positions
 from motjuste.apps.output import marks
-from motjuste.documents.masks import around_markup, prose_of
+from motjuste.documents.document import Document, segments_of
 from motjuste.errors import UsageError
-from motjuste.languages.words import words_touched
-from motjuste.substitute.results import Suggestion
-from motjuste.substitute.suggester import Suggester
-from motjuste.text.edits import Edit
-from motjuste.text.spans import MAX_TARGET, Span
+from motjuste.review.reviewing import Wanted
+from motjuste.substitute.results import Result, Suggestion
+from motjuste.suggesting.places import suggest_at
+from motjuste.suggesting.suggester import Suggester
+from motjuste.text.spans import Span
 
-_CONTEXT = 5000
 _ANSWERS_KEPT = 256
+_LIKELY_SENSE = 0.1
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A document as an editor has it, and the encoding in which that counts columns."""
+
+    text: str
+    kind: str
+    encoding: str
 
 
 @dataclass(frozen=True)
@@ -26,51 +35,96 @@ class Replacement:
     """One code action."""
 
     title: str
-    edits: list[TextEdit]
+    edit: types.TextEdit
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A finding, and its quick fixes."""
+
+    diagnostic: types.Diagnostic
+    fixes: list[Replacement]
 
 
 class Actions:
-    """Finds replacements, and remembers them. It is for one thread."""
+    """Finds those, and remembers what the model said."""
 
     def __init__(self, load: Callable[[], Suggester], controls: Mapping[str, Any]) -> None:
         self._tool, self._controls = cache(load), controls
-        self._prose, self._positions = lru_cache(4)(prose_of), lru_cache(4)(Positions)
+        self._positions = lru_cache(4)(lambda draft: Positions(draft.text, draft.encoding))
+        self._segments = lru_cache(4)(
+            lambda draft: list(segments_of(Document.from_text(draft.text, draft.kind)))
+        )
         self._suggestions = lru_cache(_ANSWERS_KEPT)(self._suggest)
 
     def warm_up(self) -> None:
         """Load the model now, so that the first request need not."""
         self._tool().suggest("a [word]")
 
-    def at(self, text: str, kind: str, encoding: str, selection: Range) -> list[Replacement]:
+    def at(self, draft: Draft, selection: types.Range) -> list[Replacement]:
         """Replacements for the word at a cursor, or for a selection."""
-        prose, positions = self._prose(text, kind), self._positions(text, encoding)
-        first, last = sorted(positions.offset(end) for end in (selection.start, selection.end))
-        span = words_touched(prose, first, last) if last - first <= MAX_TARGET else None
-        if span is None or any(prose[at] != text[at] for at in (span[0], span[1] - 1)):
-            return []
-        shift = max(span[0] - _CONTEXT, 0)
-        context = prose[shift : span[1] + _CONTEXT]
-        replacements = []
-        for own in self._suggestions(context, (span[0] - shift, span[1] - shift)):
-            edit = Edit(own.edit.start + shift, own.edit.end + shift, own.edit.text)
-            edits = [
-                TextEdit(
-                    Range(positions.position(part.start), positions.position(part.end)), part.text
-                )
-                for part in around_markup(edit, prose, text)
-            ]
-            old, new = (
-                " ".join(words.split()) for words in (prose[edit.start : edit.end], edit.text)
-            )
-            if edits:
-                replacements.append(
-                    Replacement(f"{old} → {new}{marks(own.informal, own.caution)}", edits)
-                )
-        return replacements
+        result = self._result(draft, selection)
+        return self._replacements(draft, result.suggestions) if result else []
 
-    def _suggest(self, context: str, span: Span) -> list[Suggestion]:
+    def gloss(self, draft: Draft, cursor: types.Position) -> types.Hover | None:
+        """What the word there means, and what else it well may."""
+        result = self._result(draft, types.Range(cursor, cursor))
+        if result is None or not result.senses:
+            return None
+        first, *others = result.senses
+        lines = [f"{first.pos}: {first.gloss}"]
+        lines += [f"or: {sense.gloss}" for sense in others if sense.probability >= _LIKELY_SENSE]
+        lines += [f"opposite: {', '.join(first.opposites)}"] * bool(first.opposites)
+        content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(lines))
+        return types.Hover(content, self._range(draft, result.start, result.end))
+
+    def hints(self, draft: Draft, wanted: Wanted) -> list[Hint]:
+        """A review. A suggester that cannot make one, as with a user's index, gives none."""
         tool = self._tool()
         try:
-            return tool.suggest(context, span=span, **self._controls).suggestions
-        except UsageError:  # the cursor is on something that is no target
+            document = Document.from_text(draft.text, draft.kind)
+            findings = list(tool.review(document, wanted.checks, level=wanted.level))
+        except UsageError:
             return []
+        return [
+            Hint(
+                types.Diagnostic(
+                    self._range(draft, finding.start, finding.end),
+                    finding.message,
+                    types.DiagnosticSeverity.Hint,
+                    finding.check,
+                    source="motjuste",
+                ),
+                self._replacements(draft, finding.suggestions),
+            )
+            for finding in findings
+        ]
+
+    def _result(self, draft: Draft, selection: types.Range) -> Result | None:
+        first, last = sorted(map(self._positions(draft).offset, (selection.start, selection.end)))
+        spelling = self._tool()._spelling_for(draft.text, self._controls.get("spelling"))
+        try:
+            return suggest_at(
+                draft.text,
+                self._segments(draft),
+                (first, last),
+                lambda text, span: self._suggestions(text, span, spelling),
+            )
+        except UsageError:  # the cursor is on something that is no target
+            return None
+
+    def _suggest(self, text: str, span: Span, spelling: str) -> Result:
+        return self._tool().suggest(text, span=span, **{**self._controls, "spelling": spelling})
+
+    def _replacements(self, draft: Draft, suggestions: Iterable[Suggestion]) -> list[Replacement]:
+        replacements = []
+        for suggestion in suggestions:
+            edit, noted = suggestion.edit, marks(suggestion.informal, suggestion.caution)
+            old, new = (" ".join(x.split()) for x in (draft.text[edit.start : edit.end], edit.text))
+            change = types.TextEdit(self._range(draft, edit.start, edit.end), edit.text)
+            replacements.append(Replacement(f"{old} → {new}{noted}", change))
+        return replacements
+
+    def _range(self, draft: Draft, start: int, end: int) -> types.Range:
+        positions = self._positions(draft)
+        return types.Range(positions.position(start), positions.position(end))

@@ -1,31 +1,21 @@
 """The routes."""
 
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import FileResponse
 from starlette.exceptions import HTTPException
 
 from motjuste import __version__
 from motjuste.apps.server import schema
 from motjuste.apps.server.desk import Desk, Tools
 from motjuste.apps.server.guards import Guards, json_response
+from motjuste.apps.server.page_routes import page_routes
 from motjuste.errors import MotjusteError
-from motjuste.languages.loading import load_language
-from motjuste.substitute.answers import augment_record, rank_record, suggest_record
-from motjuste.substitute.repeats import repeated_words
+from motjuste.suggesting.answers import augment_record, rank_record, review_record, suggest_record
 
-_PAGE = Path(__file__).parent / "page"
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
 _MANY_CANDIDATES = 200
 _TARGET_KEYS = ("text", "word", "nth", "start", "end")
 _FAILURES: dict[int | str, dict[str, Any]] = {
@@ -74,27 +64,20 @@ def make_app(
             client, request.lang, lambda tool: augment_record(tool, record, options), long=True
         )
 
+    @app.post("/v1/review", response_model=schema.Findings, responses=_FAILURES)
+    async def review(request: schema.ReviewRequest, client: Request) -> Response:
+        """The words of a document that are worth changing."""
+        record, options = request.split("text")
+        return await desk.answer(
+            client, request.lang, lambda tool: review_record(tool, record, options), long=True
+        )
+
     @app.get("/health")
     async def health() -> schema.Health:
         """Answers at once, however busy the server is."""
         return schema.Health(status="ok", version=__version__, languages=list(tools))
 
-    @app.post("/page/repeats", include_in_schema=False)
-    async def repeats(request: schema.RepeatsRequest, client: Request) -> Response:
-        text = request.text
-        return await desk.answer(
-            client, request.lang, lambda tool: repeated_words(text, load_language(tool.lang))
-        )
-
-    files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
-
-    @app.get("/", include_in_schema=False)
-    @app.get("/page/{name}", include_in_schema=False)
-    async def page(name: str = "index.html") -> Response:
-        if name not in files:
-            raise HTTPException(404)
-        return FileResponse(files[name], media_type=_TYPES[files[name].suffix])
-
+    app.include_router(page_routes(desk))
     for kind in (MotjusteError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _failure)
     app.add_middleware(Guards, hosts=hosts)

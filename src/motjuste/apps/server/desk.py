@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from motjuste.apps.server.guards import json_response
 from motjuste.errors import UsageError
 from motjuste.jobs.stopping import until
-from motjuste.substitute.suggester import Suggester
+from motjuste.suggesting.suggester import Suggester
 
 Tools = Mapping[str, Callable[[], Suggester]]
 _GONE = 499

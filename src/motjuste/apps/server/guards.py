@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY = 8_000_000
-_TOO_LARGE = f"The body is over {MAX_BODY:,} bytes. Send less text."
+_MAX_FILE_BODY = 64_000_000  # the page's 40 MB, in Base64, and its text
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -37,14 +37,14 @@ class Guards:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        received = 0
+        received, most = 0, _MAX_FILE_BODY if "/page/file/" in scope["path"] else MAX_BODY
 
         async def counted() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > MAX_BODY:  # a chunked body states no length
-                raise HTTPException(413, _TOO_LARGE)
+            if received > most:  # a chunked body states no length
+                raise HTTPException(413, _too_large(most))
             return message
 
         async def marked(message: Message) -> None:
@@ -52,9 +52,9 @@ class Guards:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        await (self._refusal(Headers(scope=scope)) or self._app)(scope, counted, marked)
+        await (self._refusal(Headers(scope=scope), most) or self._app)(scope, counted, marked)
 
-    def _refusal(self, headers: Headers) -> Response | None:
+    def _refusal(self, headers: Headers, most: int) -> Response | None:
         host = headers.get("host", "").lower()
         name = host if host.endswith("]") or ":" not in host else host.rpartition(":")[0]
         if self._hosts is not None and name not in self._hosts:
@@ -63,6 +63,10 @@ class Guards:
             )
             return json_response({"error": reason}, 400)
         length = headers.get("content-length", "0")
-        if length.isdecimal() and int(length) > MAX_BODY:
-            return json_response({"error": _TOO_LARGE}, 413)
+        if length.isdecimal() and int(length) > most:
+            return json_response({"error": _too_large(most)}, 413)
         return None
+
+
+def _too_large(most: int) -> str:
+    return f"The body is over {most:,} bytes. Send less text."

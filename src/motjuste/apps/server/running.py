@@ -14,7 +14,7 @@ from motjuste.apps.server.api import make_app
 from motjuste.apps.server.desk import Tools
 from motjuste.errors import MotjusteError
 from motjuste.index.format import shipped_languages
-from motjuste.substitute.suggester import Suggester
+from motjuste.suggesting.suggester import Suggester
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 

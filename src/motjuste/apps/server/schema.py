@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from motjuste.text.spans import MAX_TEXT
+
 MAX_AUGMENT = 20_000
 # These choose files and models, which is the server's to do. Ignoring them would mislead.
 _SERVER_SIDE = (
@@ -99,10 +101,14 @@ class AugmentRequest(Record):
         return self
 
 
-class RepeatsRequest(Record):
-    """A text in which to find repeated words."""
+class ReviewRequest(Record):
+    """A document's text, of up to 1,000,000 characters."""
 
-    text: str
+    text: str = Field(max_length=MAX_TEXT, examples=["We utilize a very big model."])
+    format: Literal["text", "markdown", "latex"] = "text"
+    checks: list[Literal["repeated", "weak", "wordy", "avoid", "hard", "better"]] | None = None
+    level: Literal["A1", "A2", "B1", "B2", "C1", "C2"] = "B1"
+    keep: list[str] = Field([], max_length=5000, description="Terms never to report.")
 
 
 class Edit(BaseModel):
@@ -146,6 +152,27 @@ class Result(BaseModel):
     suggestions: list[Suggestion]
     note: str | None = None
     senses: list[Sense]
+
+
+class Finding(BaseModel):
+    """Some words that are worth changing. Offsets, in the edits too, count in the text."""
+
+    file: str
+    id: int
+    line: int
+    column: int
+    start: int
+    end: int
+    target: str
+    check: str
+    message: str
+    suggestions: list[Suggestion]
+
+
+class Findings(BaseModel):
+    """The text's findings, in order."""
+
+    findings: list[Finding]
 
 
 class Variant(BaseModel):

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from motjuste.encoders.protocol import Encoder
 from motjuste.encoders.reading import Reading
 from motjuste.errors import MotjusteError
@@ -20,11 +22,11 @@ from motjuste.languages.italian.site import ItalianSite
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.assembly import assemble
 from motjuste.substitute.fluent.pool import Pool
-from motjuste.substitute.fluent.unfitted import WeightedScorer, Weights
+from motjuste.substitute.fluent.unfitted import PaperScorer
 from motjuste.substitute.method import Method
 from motjuste.substitute.paper import PaperMethod, PaperSettings, rerank_scores
 from motjuste.substitute.style import Style
-from motjuste.substitute.suggester import Suggester
+from motjuste.suggesting.suggester import Suggester
 from motjuste.text.edits import match_case
 from motjuste.text.spans import Target
 
@@ -81,17 +83,20 @@ def study_gender(
     return [Section("articles", "Agreement with the article (Table 5)", method_text, header, rows)]
 
 
-class _ArticleAsItIs(WeightedScorer):
+class _ArticleRepaired(PaperScorer):
     def cosines(self, pool: Pool) -> Array:
-        return _in_place(pool, pool.sight.reading)
+        sight, text = pool.sight, pool.site.target.text
+        edited = (Target(found.edit.apply(text), *found.span) for found in pool.candidates)
+        vectors = np.array([sight.reader.look(target).reading.vectors for target in edited])
+        return rerank_scores(sight.reading.vectors, vectors, sight.reader.encoder.info.parts)
 
 
-class _ArticleHidden(WeightedScorer):
+class _ArticleHidden(PaperScorer):
     def cosines(self, pool: Pool) -> Array:
         site = pool.site
         assert isinstance(site, ItalianSite)
         text, start, end = site.target.text, site.target.start, site.target.end
-        first = min((word.start for word, _ in site.agreement.phrase.left), default=start)
+        first = min((word.start for word, _ in site.realiser.agreement.phrase.left), default=start)
         bare = Target(text[:first] + text[start:], first, first + end - start)
         return _in_place(pool, pool.sight.reader.look(bare).reading)
 
@@ -103,8 +108,7 @@ def _in_place(pool: Pool, reading: Reading) -> Array:
 
 def _methods(encoder: Encoder, index: Index, italian: Italian, rerank: str) -> dict[str, Method]:
     paper, fluent = PaperSettings(), assemble(encoder, index, italian, rerank)
-    cosine_alone = Weights(rerank_weight=1, stretch=1, per_zipf=0, per_doubt=0, look_alike=0)
-    scorers = {"plain": _ArticleAsItIs, "hidden": _ArticleHidden, "repaired": WeightedScorer}
+    scorers = {"plain": PaperScorer, "hidden": _ArticleHidden, "repaired": _ArticleRepaired}
     return {
         "paper": PaperMethod(encoder, index, rerank, paper),
         "paper, no reranking": PaperMethod(encoder, index, "none", paper),
@@ -113,7 +117,7 @@ def _methods(encoder: Encoder, index: Index, italian: Italian, rerank: str) -> d
         ),
         "fluent, no reranking": assemble(encoder, index, italian, "none"),
         **{
-            f"Eq. 4 alone, article {name}": replace(fluent, scorer=kind(cosine_alone, rerank=True))
+            f"Eq. 4 alone, article {name}": replace(fluent, scorer=kind(rerank=True))
             for name, kind in scorers.items()
         },
         "fluent": fluent,

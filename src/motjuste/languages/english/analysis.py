@@ -31,6 +31,7 @@ class Analyser:
     def __init__(self, dictionary: Dictionary, target: Target, look: Look, wishes: Wishes) -> None:
         self._dictionary, self._lexicon = dictionary, dictionary.lexicon
         self._target, self._look, self._wishes = target, look, wishes
+        self._read: dict[object, list[tuple[Tag, float]]] = {}
         auto = wishes.spelling == "auto"
         self._spelling = dictionary.spelling_of(target) if auto else wishes.spelling
 
@@ -124,27 +125,29 @@ class Analyser:
     def _of_an_expression(self, found: Expression) -> EnglishSite | None:
         """A verb or a noun is in the form of its head, if the head can be one here."""
         head = Target(found.target.text, found.head.start, found.head.end)
-        if (
-            found.pos not in ("verb", "noun")
-            or not self._lexicon.entry(found.head.word, found.pos) >= 0
-        ):
+        if found.pos not in ("verb", "noun"):
             tag = FORMS[found.pos][0] if found.pos in FORMS else Tag.ADVERB
             traits = self._look(found.target).traits
             chance = sum(math.exp(traits.get(form.trait, 0)) for form in FORMS.get(found.pos, ()))
             return self._site(found, tag, min(chance, 1) if " " not in found.headword else 1)
-        tags = self._tags(found.head.word, head, Wishes())
+        is_known = self._lexicon.entry(found.head.word, found.pos) >= 0
+        tags = self._tags(found.head.word, head, Wishes(None if is_known else found.pos))
+        if not is_known and " " not in found.headword:
+            trait = self._look(head).traits.get(tags[0][0].trait, 0)
+            return self._site(found, tags[0][0], math.exp(trait))
         return next((self._site(found, tag, p) for tag, p in tags if tag.pos == found.pos), None)
 
     def _site(
         self, found: Expression, tag: Tag, chance: float, note: str | None = None
     ) -> EnglishSite:
-        setting = Setting(
-            self._dictionary, self._spelling, len(self._target.text) - len(found.target.text)
-        )
+        shift = len(self._target.text) - len(found.target.text)
+        setting = Setting(self._dictionary, self._spelling, shift, self._target.end - shift)
         return EnglishSite(setting, found, tag, self._look(found.target), chance, note)
 
     def _tags(self, word: str, target: Target, wishes: Wishes) -> list[tuple[Tag, float]]:
-        return read_tags(self._lexicon, word, target, self._look(target), wishes)
+        if (key := (word, target, wishes.pos, bool(wishes.candidates))) not in self._read:
+            self._read[key] = read_tags(self._lexicon, word, target, self._look(target), wishes)
+        return self._read[key]
 
     @staticmethod
     def _has_small_letters(found: list[Expression]) -> bool:

@@ -24,10 +24,11 @@ def usual(kin: Kin, entries: Array) -> Array:
 def unbarred(kin: Kin, lemmas: Sequence[Lemma], excluded: frozenset[str]) -> list[Lemma]:
     """The lemmas that may be offered. The thesaurus's word is taken for what it lists."""
     entries = np.array([x.entry for x in lemmas if x.exact and not x.listed], np.int64)
-    entries = np.setdiff1d(entries[~_kin_of_a_twin(kin, entries)], kin.relatives.opposites())
-    entries = usual(kin, entries)
-    kept = set(entries[_keep_the_fact(kin, entries)].tolist())
-    is_new = _novelty(kin, excluded)
+    if len(entries):
+        entries = np.setdiff1d(entries[~_kin_of_a_twin(kin, entries)], kin.relatives.opposites())
+        entries = usual(kin, entries)
+        entries = entries[_keep_the_fact(kin, entries)]
+    kept, is_new = set(entries.tolist()), _novelty(kin, excluded)
     return [x for x in lemmas if (x.listed or not x.exact or x.entry in kept) and is_new(x)]
 
 

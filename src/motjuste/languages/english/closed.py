@@ -1,6 +1,6 @@
 """The closed classes of English."""
 
-from motjuste.languages.lists import read_lists, read_rows
+from motjuste.storage.lists import read_lists, read_rows
 
 _LISTS = read_lists(__file__, "closed")
 
@@ -29,6 +29,7 @@ NEGATIONS = _LISTS["negations"]
 NEAR_NEGATIONS = _LISTS["near_negations"]
 # Adverbs that come between an auxiliary and its verb, beside those in -ly.
 LIGHT_ADVERBS = _LISTS["light_adverbs"]
+INTENSIFIERS = _LISTS["intensifiers"]
 FUNCTION_WORDS = (
     BE | HAVE | DO | MODALS | DETERMINERS | PRONOUNS | PREPOSITIONS | CONJUNCTIONS | NEGATIONS
 )

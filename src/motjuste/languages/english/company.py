@@ -1,5 +1,7 @@
 """How well each entry goes with the words around a target, by the corpus's counts."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from motjuste.languages.english import closed
@@ -21,7 +23,7 @@ def company_features(
 ) -> Features:
     """The last of `entries` is the target's, and gets no values. `graded` is after "more"."""
     kinds = [kind_of(lexicon, token.word) for token in (*near.after, *near.after[-2:])[:LOOK_AHEAD]]
-    follower = int(followers_of(np.array([kinds]))[0])
+    follower = _follower(tuple(kinds))
     both = usage.frames(entries)  # (entries, voices, followers)
     counts = both[:, int(passive)]
     uses = counts.sum(axis=1) + 4
@@ -40,7 +42,7 @@ def company_features(
         "collocation: unseen with the word before": np.log1p(2 * left),
         "collocation: unseen with the word after": np.log1p(2 * right),
         "not gradable: rate": np.log(usage.graded[entries].astype(float)) * graded,
-        "used nearby: it is": np.isin(lexicon.lemmas[entries], lexicon.lemmas[nearby]),
+        "used nearby: it is": (lexicon.lemmas[entries, None] == lexicon.lemmas[nearby]).any(axis=1),
         "informal: it is": usage.informal[entries],
     }
     contracted = any(t.word.endswith(("n't", "'m", "'re", "'ll", "!")) for t in near.around())
@@ -48,6 +50,11 @@ def company_features(
     whole |= {"informal": usage.informal[entries[-1]], "chatty": contracted}
     features |= {f"target: {name}": np.full(len(entries), value) for name, value in whole.items()}
     return {name: column[:-1] for name, column in features.items()}
+
+
+@lru_cache(4096)
+def _follower(kinds: tuple[int, ...]) -> int:
+    return int(followers_of(np.array([kinds]))[0])
 
 
 def _unseen_pairs(lexicon: Lexicon, usage: Usage, near: Neighbours, entries: Array) -> list[Array]:

@@ -25,6 +25,7 @@ class Dictionary:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.lemma = lru_cache(_LEMMAS_KEPT)(self._lemma)
+        self.entry = lru_cache(_LEMMAS_KEPT)(lambda string, pos: self.lexicon.entry(string, pos))
         self.rows_in = lru_cache(2)(self._rows_in)
 
     @cached_property

@@ -48,15 +48,20 @@ def find_expressions(
         return
     line = [*(token for token in near.before[::-1] if token.word), *marked, *near.after]
     anchor = line.index(marked[0])
-    terms = dict.fromkeys(
-        x for w in lemmas_of(lexicon, marked[0].word) for x in headwords.expressions(w)
-    )
-    for term, pos in terms:
+    lemmas = headwords_for(lexicon, marked[0].word)
+    for term, pos in dict.fromkeys(x for lemma in lemmas for x in headwords.expressions(lemma)):
+        if term.words.startswith("very ") and len(marked) < 2:  # "big" alone means just that
+            continue
         reach = term.words.count(" ") + _LONGEST_OBJECT * bool(term.gap)
         for first in range(max(anchor - reach, 0), anchor + 1):
             places = _aligned(lexicon, term, pos, line, first)
             if anchor in places and _is_unbroken(target.text, [line[n] for n in places]):
                 yield _expression(target.text, term, pos, line, places)
+
+
+def headwords_for(lexicon: Lexicon, word: str) -> list[str]:
+    """How a word may be spelled in a headword. There, "very" stands for all its kind."""
+    return [*lemmas_of(lexicon, word), *["very"] * (word in closed.INTENSIFIERS)]
 
 
 def hyphenated(target: Target) -> Target:
@@ -93,6 +98,8 @@ def _aligned(
         word, found = words[number], line[place].word if place < len(line) else ""
         if word == "one's":
             return found in closed.POSSESSIVES or found.endswith("'s")
+        if word == "very" and not number:
+            return found in closed.INTENSIFIERS
         if word == "oneself":
             return found in closed.REFLEXIVE_OF.values()
         inflected = number == head and bool(found) and word in lemmas_of(lexicon, found)

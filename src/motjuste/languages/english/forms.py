@@ -11,6 +11,7 @@ DEGREE_WORDS = {1: "more", 2: "most"}
 _SUFFIXES = {Tag.PAST: "ed", Tag.PARTICIPLE: "ed", Tag.GERUND: "ing"}
 
 
+@lru_cache(8192)
 def inflect(lexicon: Lexicon, words: str, tag: Tag) -> str | None:
     """A lemma in a form, unless it has none. A phrase inflects at its head."""
     if (whole := _entry(lexicon, words, tag)) is not None and lexicon.forms[whole, tag.slot] >= 0:
@@ -31,7 +32,7 @@ def inflect(lexicon: Lexicon, words: str, tag: Tag) -> str | None:
     return with_suffix(words, _SUFFIXES[tag])[0] if tag in _SUFFIXES else with_s(words)
 
 
-@lru_cache(4096)
+@lru_cache(8192)
 def lemmas_of(lexicon: Lexicon, word: str) -> list[str]:
     """What a word may be a form of, itself included. One that the lexicon lacks is regular."""
     if readings := lexicon.readings(word):

@@ -65,14 +65,14 @@ class Kin:
         """See `Site`. A text with no entry is looked for as it is."""
         vocabulary = self._clues.vocabulary
         rows = self._dictionary.rows_in(vocabulary)[0][entries]
-        best = rows[np.arange(len(entries)), self._fits[rows].argmax(axis=1)]
+        best = rows[np.arange(len(entries)), self.fits(rows).argmax(axis=1)]
         spelled = np.array([vocabulary.rows.get(text, -1) for text in texts], int)
         known = entries >= 0
         return np.where(known, best, spelled), np.where(known, rows[:, self.tag.slot], spelled)
 
     def fits(self, rows: Array) -> Array:
         """Eq. 2 for some of the index's rows, or `MISSING` for row -1."""
-        return np.asarray(self._fits[rows])
+        return self._clues.fits_of(self.spellings, rows)
 
     @cached_property
     def _fits(self) -> Array:

@@ -1,16 +1,25 @@
 """English, as the rest of the package sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from motjuste.languages.english import closed
 from motjuste.languages.english.analysis import Analyser
 from motjuste.languages.english.dictionary import Dictionary
-from motjuste.languages.english.expressions import fixedness
+from motjuste.languages.english.expressions import fixedness, headwords_for
 from motjuste.languages.english.finishing import Finisher
 from motjuste.languages.english.neighbours import Neighbours
 from motjuste.languages.english.possible import is_a_name
-from motjuste.languages.protocol import Analysis, Candidate, Headwords, Look, Site, Wishes
+from motjuste.languages.protocol import (
+    LEVELS,
+    Analysis,
+    Candidate,
+    Headwords,
+    Look,
+    Site,
+    Wishes,
+    Word,
+)
 from motjuste.languages.words import prose_words
 from motjuste.storage.files import SHIPPED
 from motjuste.text.spans import Span, Target
@@ -33,6 +42,24 @@ class English:
         readings = lexicon.readings(lookup_form(word))
         entries = [entry for entry, tag in readings if tag.pos == pos] or [e for e, _ in readings]
         return lexicon.root(entries[0]) if entries else word
+
+    def describe(self, word: str) -> Word:
+        """See `Language`."""
+        lexicon, levels = self.dictionary.lexicon, self.dictionary.usage.levels
+        entries = [entry for entry, _ in lexicon.readings(lookup_form(word))]
+        if not entries:
+            return Word(lookup_form(word), level=len(LEVELS))
+        usual = lexicon.entry(lexicon.root(entries[0]), pos := lexicon.pos(entries[0]))
+        lemma, level = self.dictionary.lemma(usual), min(levels[[usual, *entries]].tolist())
+        return Word(lemma.text, pos, lemma.zipf, level)
+
+    def headwords(self, word: str) -> Sequence[str]:
+        """See `Language`."""
+        return headwords_for(self.dictionary.lexicon, word)
+
+    def spelling(self, text: str) -> str:
+        """See `Language`."""
+        return self.dictionary.spelling_of(Target(text, 0, len(text)))
 
     def insert(self, target: Target, word: str) -> Candidate:
         """See `Language`."""
@@ -58,7 +85,8 @@ class English:
 
     def negates(self, word: str) -> bool:
         """See `Language`."""
-        return not (closed.NEGATIONS | closed.NEAR_NEGATIONS).isdisjoint(word.lower().split())
+        words = lookup_form(word).replace("n't", " not").split()
+        return not (closed.NEGATIONS | closed.NEAR_NEGATIONS).isdisjoint(words)
 
     def as_read(self, window: Target) -> Target:
         """See `Grammar`."""

@@ -20,7 +20,7 @@ class NounPlace:
         lead = next(token.word for token in near.before if not self._is_modifier(token.word))
         is_verb = any(form.pos == "verb" for _, form in lexicon.readings(lead)[:1])
         self.is_led = lead in closed.DETERMINERS or lead != near.previous
-        self._counted = heads and lead in closed.COUNTING
+        self.is_counted = heads and lead in closed.COUNTING
         self._bare = heads and (is_verb or lead in _BARE_LEADS | {"much", "less", "little"})
         # An object can change its number with no verb to put right.
         takes_verb = near.next in closed.BE | closed.HAVE | closed.DO | {"that", "which"}
@@ -43,7 +43,7 @@ class NounPlace:
                 if self._any_number and is_mass
                 else None
             )
-        if self._counted:
+        if self.is_counted:
             return None if is_mass or only_plural else Tag.SINGULAR
         was_mass = lemma.replaces and "mass" in lemma.replaces.labels
         bare = self._bare and (was_mass or self._has(self._target.entry, Mark.MASS))

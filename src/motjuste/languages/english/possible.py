@@ -35,6 +35,8 @@ def possible_tags(lexicon: Lexicon, target: Target) -> Sequence[Tag]:
         tags = narrowed | (tags - set(FORMS["verb"]))
     if _is_auxiliary(lexicon, word, near) or (word, near.next) == ("according", "to"):
         return [Tag.FUNCTION_WORD]
+    if {Tag.PAST, Tag.PARTICIPLE} <= tags and _is_finite(lexicon, near):
+        tags.discard(Tag.PARTICIPLE)
     if Tag.PLURAL in tags and near.next in ("are", "were"):
         tags.discard(Tag.SINGULAR)
     if near.next == "than":
@@ -57,13 +59,18 @@ def is_a_name(lexicon: Lexicon, word: str) -> bool:
     return " " not in word and (number < 0 or lexicon.lower_case[number] < _NAME_LIKE)
 
 
+def by_ending(word: str) -> set[Tag]:
+    """The forms that a word can have if it is regular."""
+    return set(next(tags for ending, tags in _BY_ENDING.items() if word.endswith(ending)))
+
+
 def _tags_of(lexicon: Lexicon, word: str) -> set[Tag]:
     if readings := lexicon.readings(word):
         tags = {tag for _, tag in readings}
         return tags - {Tag.ADJECTIVE} if is_a_degree(lexicon, word) else tags
     first, *rest = word.split()
     if not rest:
-        return set(next(tags for ending, tags in _BY_ENDING.items() if word.endswith(ending)))
+        return by_ending(word)
     if first in ("more", "most") and len(rest) == 1:
         step = 1 if first == "more" else 2
         graded = _tags_of(lexicon, rest[0]) & {Tag.ADJECTIVE, Tag.ADVERB}
@@ -74,6 +81,21 @@ def _tags_of(lexicon: Lexicon, word: str) -> set[Tag]:
     others = _tags_of(lexicon, rest[-1]) - set(FORMS["verb"])
     is_adverbial = first in closed.PREPOSITIONS or not verbs | others
     return verbs | others | ({Tag.ADVERB} if is_adverbial else set())
+
+
+def _is_finite(lexicon: Lexicon, near: Neighbours) -> bool:
+    """Whether a word after a subject has to be its verb: it has an object, or there is no other."""
+    helpers, before = closed.BE | closed.HAVE | {"get", "got"}, [t.word for t in near.before[:8]]
+    if not near.previous[:1].isalpha() or near.previous in closed.CONJUNCTIONS:
+        return False
+    if any(word in helpers or "'" in word for word in before):
+        return False
+    if near.next in closed.DETERMINERS | closed.OBJECTS:
+        return True
+    finite = (Tag.VERB, Tag.THIRD_PERSON, Tag.PAST)
+    words = [token.word for token in near.around()]
+    others = (tag in finite for word in words for _, tag in lexicon.readings(word)[:1])
+    return "." in words and not any(others) and helpers.isdisjoint(words)
 
 
 def _is_auxiliary(lexicon: Lexicon, word: str, near: Neighbours) -> bool:

@@ -1,6 +1,7 @@
 """Putting a lemma in an English site: its form, its frame, and the object within it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from motjuste.languages.english import closed
@@ -15,7 +16,16 @@ from motjuste.languages.protocol import Frame, Lemma, Term
 from motjuste.text.edits import Edit, apply_all
 from motjuste.text.spans import Span, Target
 
-FACTS = ("changes what follows", "assumes its frame", "has no frame", "changes the number")
+FACTS = (
+    *("changes what follows", "assumes its frame", "has no frame", "changes the number"),
+    *("lacks its object", "has an object too many", "lacks its preposition"),
+    *(
+        "keeps the target's preposition",
+        "has a new preposition after it",
+        "is a mass noun, counted",
+    ),
+    *("is a phrase before a noun", "drops the article"),
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,7 @@ class Inflected:
     word: str
     span: Span
     text: str
-    facts: tuple[bool, ...] = (False,) * len(FACTS)
+    facts: Mapping[str, bool] = field(default_factory=dict)
 
 
 class Realiser:
@@ -68,9 +78,39 @@ class Realiser:
         placed = word and change and self._with_the_rest(word, term, change)
         if not (word and change and placed):
             return None
-        moved = bool(change.marker or change.edits)
-        facts = moved, change.assumed, lemma.term is None, bool(self._noun) and tag != self._tag
+        facts = self._facts(lemma, term, change)
+        facts["changes the number"] = bool(self._noun) and tag != self._tag
         return Inflected(word, (start, placed[1]), placed[0], facts)
+
+    def _facts(self, lemma: Lemma, term: Term, change: Change) -> dict[str, bool]:
+        """What may be wrong with an edit. The judge has learned how much each matters."""
+        sequel, following, frame = self.sequel, self.near.next, term.frame
+        moved, old = bool(change.marker or change.edits), (lemma.replaces or term).frame
+        is_known_verb = self._is_verb and lemma.term is not None and not moved
+        has_object, is_bare = (
+            sequel.has_object or sequel.had_object,
+            not (frame.markers or frame.form),
+        )
+        strange = not moved and following in closed.PREPOSITIONS and following not in frame.markers
+        is_mass = lemma.exact and bool(self._lexicon.has(lemma.entry, Mark.MASS))
+        firsts = [words.partition(" ")[0] for words in (self._found.headword, term.words)]
+        return {
+            "changes what follows": moved,
+            "assumes its frame": change.assumed,
+            "has no frame": lemma.term is None,
+            "lacks its object": is_known_verb and is_bare and not has_object,
+            "has an object too many": is_known_verb and frame.form == "-" and has_object,
+            "lacks its preposition": bool(frame.markers)
+            and not (moved or frame.optional or sequel.find(frame)),
+            "keeps the target's preposition": strange and following in old.markers,
+            "has a new preposition after it": strange and " " in self._found.headword,
+            "is a mass noun, counted": bool(self._noun and self._noun.is_counted and is_mass),
+            "is a phrase before a noun": " " in term.words
+            and self._found.pos == "adj"
+            and sequel.has_object,
+            "drops the article": firsts[0] in ("a", "an", "the")
+            and firsts[1] not in closed.DETERMINERS,
+        }
 
     def _guessed_term(self, lemma: Lemma) -> Term:
         particle = lemma.exact and self._lexicon.has(lemma.entry, Mark.PARTICLE)

@@ -24,7 +24,7 @@ from motjuste.maths.arrays import Array, top
 from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form
 
-_DISTANT_INDEXED, _DISTANT_UNINDEXED = 120, 40
+_DISTANT_INDEXED, _DISTANT_UNINDEXED = 60, 20
 _SMALL_WORDS = closed.PARTICLES | closed.PREPOSITIONS
 
 
@@ -32,12 +32,14 @@ _SMALL_WORDS = closed.PARTICLES | closed.PREPOSITIONS
 class Setting:
     """What the sites of a target share.
 
-    `shift` is how much longer the user's text is, where a slip has been corrected.
+    `shift` is how much longer the user's text is, where a slip has been corrected, and
+    `marked` is where the user's target ends.
     """
 
     dictionary: Dictionary
     spelling: str
     shift: int = 0
+    marked: int = 0
 
 
 class EnglishSite:
@@ -89,6 +91,8 @@ class EnglishSite:
         return cues | {
             "frame is there": named and there,
             "frame is missing": named and not there and not frame.optional,
+            "a marked word is not its frame": self._setting.marked > found.end
+            and not (named and there),
             "object is out of place": is_verb and frame.form == "-" and has_object,
             "object is missing": is_verb and not named and frame.form != "-" and not has_object,
             "split, and has no star": bool(found.tail) and not head.gap,
@@ -120,16 +124,16 @@ class EnglishSite:
         return [*map(self._dictionary.lemma, entries.tolist())]
 
     def look_up(self, words: str) -> Lemma:
-        """See `Site`. A phrase that the lexicon lacks is stood in for by one of its words."""
+        """See `Site`. A phrase that the lexicon lacks is stood in for by its rarest word."""
         text = lookup_form(words)
-        if (entry := self._lexicon.entry(text, self.tag.pos)) >= 0:
+        if (entry := self._dictionary.entry(text, self.tag.pos)) >= 0:
             return self._dictionary.lemma(entry)
-        parts = (self._lexicon.entry(word, self.tag.pos) for word in text.split())
+        parts = (self._dictionary.entry(word, self.tag.pos) for word in text.split())
         known = [part for part in parts if part >= 0]
         stand_ins = [*map(self._dictionary.lemma, known)]
         return Lemma(
             text,
-            max(known, key=lambda part: self._kin.scores[part], default=-1),
+            min(known, key=lambda part: self._lexicon.zipf[part], default=-1),
             offensive=any(lemma.offensive for lemma in stand_ins),
             difficulty=max((lemma.difficulty for lemma in stand_ins), default=1.0),
         )
@@ -144,7 +148,7 @@ class EnglishSite:
         """See `Site`."""
         return self._kin.rows(_entries(lemmas), [lemma.text for lemma in lemmas])
 
-    def evidence(self, lemmas: Sequence[Lemma]) -> Features:
+    def evidence(self, lemmas: Sequence[Lemma], brief: bool = False) -> Features:
         """See `Site`."""
         lexicon, usage, realiser = self._lexicon, self._dictionary.usage, self._realiser
         entries = _entries([*lemmas, self.lemma])
@@ -156,12 +160,10 @@ class EnglishSite:
         company = {
             name: x if name.startswith("target") else x * known for name, x in company.items()
         }
+        if brief:
+            return company | {"frequency: lemma": np.array([lemma.zipf for lemma in lemmas])}
         fixed = np.full(len(lemmas), fixedness(lexicon, usage, self.target))
         return lexical_features(self._kin, lemmas) | company | {"target: in a phrase": fixed}
-
-    def doubts(self, lemmas: Sequence[Lemma]) -> Features:
-        """See `Site`. English has a ranker."""
-        return {}
 
     def realise(self, lemma: Lemma) -> Candidate | None:
         """See `Site`."""
@@ -187,7 +189,7 @@ class EnglishSite:
                 None if as_given or not self.pos else inflect(self._lexicon, typed.text, self.tag)
             )
             inflected = Inflected(
-                form or words, self.target.span, form or words, (False, True, False, False)
+                form or words, self.target.span, form or words, {"assumes its frame": True}
             )
         return self._finished(inflected, lemma, "us")
 
@@ -209,7 +211,7 @@ class EnglishSite:
         text = inflected.text.replace(inflected.word, word, 1)
         made = self._finishers[span].candidate(word, text, root, inflected.word, lemma.informal)
         edit = replace(made.edit, end=made.edit.end + self._setting.shift)
-        return replace(made, edit=edit, facts=dict(zip(FACTS, inflected.facts, strict=True)))
+        return replace(made, edit=edit, facts=dict.fromkeys(FACTS, False) | dict(inflected.facts))
 
 
 def _entries(lemmas: Sequence[Lemma]) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from motjuste.languages.english.lexicon import Lexicon
-from motjuste.languages.english.possible import possible_tags
+from motjuste.languages.english.possible import by_ending, possible_tags
 from motjuste.languages.english.tags import FORMS, Tag
 from motjuste.languages.protocol import Clues, Wishes
 from motjuste.maths.arrays import Array, softmax
@@ -71,6 +71,7 @@ def _weighed(
     if pos is not None:
         asked = [tag for tag in possible if tag.pos == pos]
         asked = asked or [tag for _, tag in lexicon.readings(word) if tag.pos == pos]
+        asked = asked or sorted(tag for tag in by_ending(word) if tag.pos == pos)
         return [(max(asked or FORMS[pos], key=lambda tag: evidence[tag]), 1.0)]
     if Tag.ADVERB not in possible:
         # WordNet, and so the probe, takes "faster" and "later" for plain adverbs.

@@ -37,6 +37,7 @@ class Usage:
     informal: Array  # (entries,)
     graded: Array  # (entries,) how many of a thousand uses follow "more", "most" or the like
     difficulty: Array  # (entries,) for a reader, from 0 to 255
+    levels: Array  # (entries,) the learners' level at which it is known: a place in LEVELS, or 6
     stems: Array  # (strings,) each string's stem, or -1
     pair_steps: Ragged  # stem: the stems seen just after it, as steps from one to the next
     pair_totals: Array  # (stems, 2) its pairs as the first word and as the second
@@ -49,18 +50,22 @@ class Usage:
         """For pairs of stems that the corpus lacks, how many chance predicts; for the rest, 0."""
         firsts, seconds = np.broadcast_arrays(firsts, seconds)
         known = (firsts >= 0) & (seconds >= 0)
-        owners, followers = self._pairs.expand(unique := np.unique(firsts[known]))
-        seen = np.isin(
-            firsts * len(self.pair_totals) + seconds,
-            unique[owners] * len(self.pair_totals) + followers,
-        )
-        totals = self.pair_totals.astype(float)
-        expected: Array = totals[firsts, 0] * totals[seconds, 1] / totals[:, 0].sum()
-        return expected * (known & ~seen & (expected >= TELLING))
+        keys = firsts * len(self.pair_totals) + seconds
+        places = np.searchsorted(self._pairs, keys.astype(self._pairs.dtype))
+        seen = self._pairs[places.clip(max=len(self._pairs) - 1)] == keys
+        expected: Array = self._shares[firsts] * self.pair_totals[seconds, 1]
+        return np.asarray(expected * (known & ~seen & (expected >= TELLING)))
 
     @cached_property
-    def _pairs(self) -> Ragged:
-        return self.pair_steps.accumulated()
+    def _pairs(self) -> Array:
+        """Each pair that was seen, as one number, in order."""
+        size = len(self.pair_totals)
+        firsts, seconds = self.pair_steps.accumulated().expand(np.arange(size))
+        return np.asarray(firsts * size + seconds, np.min_scalar_type(size * size))
+
+    @cached_property
+    def _shares(self) -> Array:
+        return np.asarray(self.pair_totals[:, 0] / self.pair_totals[:, 0].sum(dtype=float))
 
     def save(self, path: Path) -> None:
         """Write the counts atomically."""

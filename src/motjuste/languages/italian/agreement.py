@@ -173,6 +173,8 @@ class Agreement:
 
     def _points_back(self, word: Token, near: Neighbours, direction: int) -> bool:
         if direction < 0:
+            if word.word in closed.DEMONSTRATIVES:
+                return near.next in closed.LINKING or near.next == "non"
             return word.word in ("uno", "una") and near.next in determiners.JOINED
         if near.next in ("quale", "quali"):
             return self._cell.agreement in determiners.agreements(word.word)

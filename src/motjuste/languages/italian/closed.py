@@ -1,7 +1,7 @@
 """The closed classes of Italian."""
 
 from motjuste.languages.italian.determiners import DETERMINERS
-from motjuste.languages.lists import read_lists
+from motjuste.storage.lists import read_lists
 
 _LISTS = read_lists(__file__, "closed")
 
@@ -23,6 +23,9 @@ PRONOUNS = {
     "fs": _LISTS["pronouns_fs"],
     "fp": _LISTS["pronouns_fp"],
 }
+CLITICS = _LISTS["clitics"]
+DEMONSTRATIVES = _LISTS["demonstratives"]
+INTENSIFIERS = _LISTS["intensifiers"]
 ENCLITICS = _LISTS["enclitics"]
 NOUNS_AFTER_A_DETERMINER = _LISTS["nouns_after_a_determiner"]
 ALSO_CONTENT = NOUNS_AFTER_A_DETERMINER | _LISTS["other_also_content"]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from motjuste.languages.lists import read_rows
+from motjuste.storage.lists import read_rows
 
 _LISTED = read_rows(__file__, "paradigms")
 _JOINED, _REGULAR = _LISTED["joined"], _LISTED["regular"]
@@ -34,6 +34,25 @@ JOINED = {form: row[0] for row in map(_row, _JOINED) for form in row}
 DETERMINERS = frozenset({*_ROWS, *_ELIDED}) - {
     form for forms in _ADJECTIVES.values() for form in _row(forms)
 }
+
+
+_ARTICLES = _row(_LISTED["opening"][0])
+_WITH = {"di": "del", "a": "al", "da": "dal", "in": "nel", "su": "sul"}
+_SIMPLE = {joined: simple for simple, joined in _WITH.items()} | {"col": "con"}
+
+
+def split(word: str) -> tuple[str, str]:
+    """A word as a preposition and an article, of which one may be empty."""
+    if word in JOINED:
+        return _SIMPLE[JOINED[word]], _ARTICLES[_ROWS[word].index(word)]
+    return ("", word) if word in _ARTICLES else ({"d'": "di", "ad": "a"}.get(word, word), "")
+
+
+def join(preposition: str, article: str) -> str:
+    """The inverse of `split`."""
+    if preposition in _WITH and article:
+        return _ROWS[_WITH[preposition]][_ARTICLES.index(article)]
+    return f"{preposition} {article}".strip()
 
 
 def first_sound(word: str) -> int:

@@ -1,34 +1,37 @@
 """Italian, as the rest of the package sees it."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from motjuste.languages.italian import closed
-from motjuste.languages.italian.determiners import agreements
+from motjuste.languages.italian.analysis import analyse, likeliest_site, why_none
+from motjuste.languages.italian.expressions import headwords_for, spelled
 from motjuste.languages.italian.lexicon import ItalianLexicon
 from motjuste.languages.italian.neighbours import Neighbours
 from motjuste.languages.italian.relations import UNSWAPPED
 from motjuste.languages.italian.site import ItalianSite
-from motjuste.languages.protocol import Analysis, Candidate, Headwords, Look, Traits, Wishes
+from motjuste.languages.protocol import Analysis, Candidate, Headwords, Look, Wishes, Word
 from motjuste.languages.words import is_plain_word, prose_words
 from motjuste.storage.files import SHIPPED
+from motjuste.text.edits import match_case
 from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form
 
-_SURELY, _PERHAPS = math.log(0.8), math.log(0.2)
-
 
 class Italian:
-    """A `Grammar`."""
+    """A `Grammar`, with the data files in a folder."""
 
     code = "it"
 
+    def __init__(self, folder: Path = SHIPPED) -> None:
+        self._folder = folder
+
     @cached_property
     def lexicon(self) -> ItalianLexicon:
-        """The shipped lexicon."""
-        return ItalianLexicon.load(SHIPPED / "it.lexicon")
+        """The lexicon."""
+        return ItalianLexicon.load(self._folder / "it.lexicon")
 
     def lemma(self, word: str, pos: str | None = None) -> str:
         """See `Language`."""
@@ -38,14 +41,29 @@ class Italian:
         best = max(fitting or readings, key=lexicon.weight, default=None)
         return lexicon.paradigms.lemma(best.entry) if best else word
 
+    def describe(self, word: str) -> Word:
+        """See `Language`."""
+        if (found := self.lexicon.likeliest(lookup_form(word))) is None:
+            return Word(lookup_form(word))
+        lemma, zipf = self.lexicon.paradigms.lemma(found.entry), self.lexicon.zipf[found.entry]
+        return Word(lemma, found.cell.pos, float(zipf))
+
+    def headwords(self, word: str) -> Sequence[str]:
+        """See `Language`."""
+        return headwords_for(self.lexicon.paradigms, spelled(self.lexicon, word))
+
+    def spelling(self, text: str) -> str:
+        """See `Language`."""
+        return "auto"
+
     def insert(self, target: Target, word: str) -> Candidate:
         """See `Language`."""
-        return ItalianSite(self.lexicon, target, None, None).as_it_is(word)
+        return likeliest_site(self.lexicon, target, None, None).as_it_is(word)
 
     def content_words(self, text: str) -> Iterator[Span]:
         """See `Language`."""
         for start, end in prose_words(text, "it"):
-            if end - start > 2 and not self._why_none(Target(text, start, end), {}):
+            if end - start > 2 and not why_none(self.lexicon, Target(text, start, end), {}):
                 yield start, end
 
     def is_free(self, target: Target) -> bool:
@@ -64,43 +82,20 @@ class Italian:
 
     def as_read(self, window: Target) -> Target:
         """See `Grammar`. Some models lack the curly apostrophe, or know few words in capitals."""
+        if window.word.endswith(("'", "’")):
+            window = window.replaced(match_case(spelled(self.lexicon, window.word), window.word))
         text = window.text.replace("’", "'")
         shouting = window.word.isupper() and len(text.lower()) == len(text)
         return replace(window, text=text.lower() if shouting else text)
 
     def analyse(self, target: Target, look: Look, headwords: Headwords, wishes: Wishes) -> Analysis:
         """See `Grammar`."""
-        if not wishes.pos and (why := self._why_none(target, look(target).traits)):
-            return Analysis(note=f'"{target.word}" {why}.')
-        return Analysis([self.site(target, look, wishes)])
+        return analyse(self.lexicon, target, look, headwords, wishes.pos)
 
     def site(self, target: Target, look: Look, wishes: Wishes) -> ItalianSite:
         """See `Grammar`."""
-        return ItalianSite(self.lexicon, target, look(target), wishes.pos)
+        return likeliest_site(self.lexicon, target, look(target), wishes.pos)
 
     def gist(self, text: str) -> str:
         """See `Grammar`."""
         return text
-
-    def _why_none(self, target: Target, evidence: Traits) -> str | None:
-        """Why a target has no substitutes, if it is a name or a function word."""
-        word, company = lookup_form(target.word), Neighbours.of(target)
-        if word in closed.FUNCTION_WORDS or not any(map(str.isalpha, word)):
-            return "is not a content word"
-        if word in closed.NOUNS_AFTER_A_DETERMINER and not agreements(company.previous):
-            return "is not a content word"
-        if self._is_auxiliary(word, company):
-            return "is an auxiliary here"
-        if target.word[0].isupper() and not target.word.isupper():
-            known = self.lexicon.likeliest(word) is not None
-            guess = 0.0 if company.before and not known else -math.inf
-            if evidence.get("pos=name", guess) > (_SURELY if known else _PERHAPS):
-                return "is read as a name"
-        return None
-
-    def _is_auxiliary(self, word: str, company: Neighbours) -> bool:
-        if word in closed.BEEN:
-            return company.classes[0] == "essere"
-        following = (own.word for own in company.after if own.word not in closed.LIGHT_ADVERBS)
-        readings = self.lexicon.paradigms.readings(next(following, ""))
-        return word in closed.AVERE and any(own.cell.form == "participle" for own in readings)

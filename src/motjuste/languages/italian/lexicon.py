@@ -1,19 +1,19 @@
 """The Italian lexicon: each entry's forms, and how it is used."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntFlag
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from motjuste.languages.italian.cells import CELL_NUMBERS, CELLS, Cell
 from motjuste.languages.italian.closed import ENCLITICS
 from motjuste.languages.italian.neighbours import AFTER, BEFORE
-from motjuste.languages.lists import read_rows
 from motjuste.maths.arrays import Array
 from motjuste.storage import container
+from motjuste.storage.lists import read_rows
 
 _KIND, _VERSION = "paradigm", 1
 _LONGEST_ENCLITIC = max(map(len, ENCLITICS))
@@ -38,7 +38,7 @@ class Reading(NamedTuple):
     enclitic: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Paradigms:
     """Every form of every entry, as a stem and one of a few hundred sets of endings."""
 
@@ -65,8 +65,15 @@ class Paradigms:
         """The form that a dictionary lists."""
         return self.stems[entry] + next(iter(self._endings[int(self.patterns[entry])].values()))
 
-    def readings(self, word: str) -> list[Reading]:
+    def readings(self, word: str) -> Sequence[Reading]:
         """Every way to read a word in lower case."""
+        return self._remembered(word)
+
+    @cached_property
+    def _remembered(self) -> Callable[[str], Sequence[Reading]]:
+        return lru_cache(8192)(self._look_up)
+
+    def _look_up(self, word: str) -> Sequence[Reading]:
         found = list(self._plain(_CUT.get(word, word)))
         if not found and word.endswith("r"):
             found = [own for own in self._plain(f"{word}e") if own.cell.form == "infinitive"]

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.cells import CELLS, Cell, declined
@@ -48,13 +49,18 @@ def chances(
         )
     highest = max(logs.values())
     weights = {reading: math.exp(value - highest) for reading, value in logs.items()}
-    # The part of speech is chosen first, so that it does not lose by having several cells.
-    by_pos = defaultdict[str, float](float)
-    for reading, weight in weights.items():
-        by_pos[reading.cell.pos] += weight
-    chosen = max(by_pos, key=by_pos.__getitem__)
-    own = sorted((r for r in weights if r.cell.pos == chosen), key=lambda r: -weights[r])
-    return {reading: weights[reading] / by_pos[chosen] for reading in own}
+    total = sum(weights.values())
+    return {
+        reading: weights[reading] / total for reading in sorted(weights, key=lambda r: -weights[r])
+    }
+
+
+def parts_of(chances: Mapping[Reading, float]) -> dict[str, float]:
+    """The probability of each part of speech, likeliest first."""
+    parts = defaultdict[str, float](float)
+    for reading, chance in chances.items():
+        parts[reading.cell.pos] += chance
+    return dict(sorted(parts.items(), key=lambda pair: -pair[1]))
 
 
 def _looks_like(word: str, cell: Cell) -> float:

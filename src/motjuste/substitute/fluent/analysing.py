@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from motjuste.errors import UsageError
 from motjuste.languages.protocol import Candidate, Site
 from motjuste.substitute.fluent.listed import Listed
@@ -34,12 +36,9 @@ def options_of(
     for site in sites:
         sight, senses = look(site.target), chooser.senses_of(site)
         listed = sorted({words for s in senses for words in (*s.best, *s.looser) if senses[1:]})
-        rows = site.rows([*map(site.look_up, listed)])[0].tolist() if listed else []
-        fits = {
-            words: float(sight.fits(site.spellings)[row])
-            for words, row in zip(listed, rows, strict=True)
-            if row >= 0 and " " not in words
-        }
+        spelled = [words for words in listed if words in sight.vocabulary.rows]
+        rows = np.array([sight.vocabulary.rows[words] for words in spelled], int)
+        fits = dict(zip(spelled, sight.fits_of(site.spellings, rows).tolist(), strict=True))
         options += chooser.options(site, sight.contextual, fits)
     return options
 
@@ -50,6 +49,7 @@ def weigh(
     look: Callable[[Target], Sight],
     chooser: Chooser,
     named: str | None,
+    brief: bool = False,
 ) -> Analysed:
     """The pools and senses of some sites. `named` is the id of the sense that the user means."""
     options = options_of(sites, look, chooser)
@@ -67,7 +67,8 @@ def weigh(
     for site in (first, *(site for site in others[:1] if site.pos and totals[site] >= _RIVAL)):
         pairs = [(o.sense, p / totals[site]) for o, p in ranked if o.site is site and o.sense]
         senses, shares, sight = [s for s, _ in pairs], [p for _, p in pairs], look(site.target)
-        listed = Listed(chooser, site, sight.contextual, senses, shares, totals[site], bool(named))
+        chance, only = totals[site], bool(named)
+        listed = Listed(chooser, site, sight.contextual, senses, shares, chance, only, brief)
         pools.append(Pool(typed, site, sight, listed))
     shown = [
         Sense(sense.id, sense.pos, sense.gloss, chance, list(sense.opposites))

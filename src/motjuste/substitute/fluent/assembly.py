@@ -14,7 +14,7 @@ from motjuste.errors import MotjusteError
 from motjuste.index.format import Index
 from motjuste.languages.protocol import Grammar
 from motjuste.storage.files import SHIPPED
-from motjuste.substitute.fluent.fitted import FittedScorer
+from motjuste.substitute.fluent.fitted import FittedScorer, QuickScorer
 from motjuste.substitute.fluent.fluency import MODEL, Fluency
 from motjuste.substitute.fluent.memory import Memory
 from motjuste.substitute.fluent.pipeline import Pipeline
@@ -22,8 +22,13 @@ from motjuste.substitute.fluent.pool import Source
 from motjuste.substitute.fluent.probe import Probe
 from motjuste.substitute.fluent.ranker import Ranker
 from motjuste.substitute.fluent.sight import Reader
-from motjuste.substitute.fluent.sources import IndexSource, LexiconSource, MemorySource
-from motjuste.substitute.fluent.unfitted import PaperScorer, WeightedScorer, Weights
+from motjuste.substitute.fluent.sources import (
+    IndexSource,
+    LexiconSource,
+    MemorySource,
+    filling_source,
+)
+from motjuste.substitute.fluent.unfitted import PaperScorer
 from motjuste.thesaurus.book import Thesaurus
 from motjuste.thesaurus.choosing import Chooser, read_weights
 from motjuste.thesaurus.vectors import SenseVectors, StoredVectors
@@ -31,7 +36,7 @@ from motjuste.thesaurus.vectors import SenseVectors, StoredVectors
 
 def all_sources(memory: Memory) -> list[Source]:
     """Those whose lemmas a ranker is fitted on."""
-    return [IndexSource(100), LexiconSource(), MemorySource(memory)]
+    return [IndexSource(50), LexiconSource(), MemorySource(memory)]
 
 
 def unfitted_pipeline(
@@ -43,18 +48,17 @@ def unfitted_pipeline(
     folder: Path = SHIPPED,
 ) -> Pipeline:
     """One that scores by similarity. A probe serves only the encoder that it was fitted for."""
-    reader, reranks = Reader(encoder, index, grammar, rerank == "frozen"), rerank != "none"
+    reader, reranks = Reader(encoder, index, grammar, rerank != "exact"), rerank != "none"
     if not reranks:
         index.check_encoder(encoder.info)
-    probe, weights = (folder / f"{grammar.code}.{kind}" for kind in ("probe", "weights.toml"))
+    probe = folder / f"{grammar.code}.probe"
     identity = encoder_identity(encoder.info.fingerprint, reader.layers)
     if probe.exists() and identity in (fitted := Probe.load(probe)).fitted_for:
         reader.probe = fitted
-    plain = PaperScorer(reranks)
-    scorer = WeightedScorer(Weights.load(weights), reranks) if weights.exists() else plain
+    scorer = PaperScorer(reranks)
     sources: list[Source] = [IndexSource(scorer.shortlist), LexiconSource(synonyms_only=True)]
     return Pipeline(
-        reader, index, _chooser(reader, identity, users, folder), sources, scorer, plain
+        reader, index, _chooser(reader, identity, users, folder), sources, scorer, scorer
     )
 
 
@@ -78,6 +82,7 @@ def assemble(
     rerank: str,
     users: Path | None = None,
     folder: Path = SHIPPED,
+    fast: bool = False,
 ) -> Pipeline:
     """The best that `folder` allows. A ranker serves only the index that it was fitted with."""
     pipeline = unfitted_pipeline(encoder, index, grammar, rerank, users, folder)
@@ -85,6 +90,8 @@ def assemble(
     ranker = Ranker.load(path) if pipeline.reader.index and path.exists() else None
     if ranker is None or index.identity not in ranker.fitted_for:
         return pipeline
+    if fast:
+        return replace(pipeline, sources=[filling_source], scorer=QuickScorer(ranker))
     wanted = rerank != "none" and MODEL in ranker.fitted_for
     scorer = FittedScorer(ranker, rerank != "none", _fluency(encoder) if wanted else None)
     return replace(pipeline, sources=all_sources(ranker.memory), scorer=scorer)

@@ -8,6 +8,8 @@ from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array, cosine, unit
 from motjuste.substitute.fluent.pool import Pool
 from motjuste.substitute.paper import contextual_embedding, layer_cosines
+from motjuste.text.edits import Edit
+from motjuste.text.spans import Target
 
 REFERENCES = 12
 
@@ -48,6 +50,21 @@ def metric_features(metric: Metric, target: Array, candidates: Array) -> Feature
     }
 
 
+def edit_features(pool: Pool) -> Features:
+    """What realising had to do or assume."""
+    facts = [
+        {**candidate.facts, "leaves marked words": _left_over(pool.typed, candidate.edit)}
+        for candidate in pool.candidates
+    ]
+    return {f"edit: {name}": np.array([fact[name] for fact in facts]) for name in facts[0]}
+
+
+def _left_over(typed: Target, edit: Edit) -> int:
+    """How many of the target's words an edit does not reach, up to two."""
+    rest = f"{typed.text[typed.start : edit.start]} {typed.text[edit.end : typed.end]}"
+    return min(len(rest.split()), 2)
+
+
 def context_features(pool: Pool, vectors: Array, references: Array) -> Features:
     """Features of the candidates, from what `swapped` gives."""
     sight, words = pool.sight, [candidate.form for candidate in pool.candidates]
@@ -66,19 +83,23 @@ def context_features(pool: Pool, vectors: Array, references: Array) -> Features:
     features = {
         f"context: layer {i}": column for i, column in zip(index.layers, cosines.T, strict=True)
     }
-    facts = [candidate.facts for candidate in pool.candidates]
-    features |= {f"edit: {name}": np.array([fact[name] for fact in facts]) for name in facts[0]}
-    return features | {
-        "context: lead": (cosines - usual).mean(axis=1),
-        "context: lead in the upper layers": (cosines - usual)[:, len(usual) // 2 :].mean(axis=1),
-        "context: cosine to the sense": summed @ sense,
-        "context: cosine to the references": summed @ unit(consensus),
-        "context: differs from them as the target does": cosine(
-            summed - consensus, sight.contextual - consensus
-        ),
-        "context: shifts as the target does": summed @ unit(sight.contextual - sense),
-        "context: a usual use of it": typical * (rows >= 0),
-        "context: length of its vector": lengths,
-        "form: read as the target's": np.maximum(chances @ traits, -8),
-        "form: in the index": rows >= 0,
-    }
+    return (
+        features
+        | edit_features(pool)
+        | {
+            "context: lead": (cosines - usual).mean(axis=1),
+            "context: lead in the upper layers": (cosines - usual)[:, len(usual) // 2 :].mean(
+                axis=1
+            ),
+            "context: cosine to the sense": summed @ sense,
+            "context: cosine to the references": summed @ unit(consensus),
+            "context: differs from them as the target does": cosine(
+                summed - consensus, sight.contextual - consensus
+            ),
+            "context: shifts as the target does": summed @ unit(sight.contextual - sense),
+            "context: a usual use of it": typical * (rows >= 0),
+            "context: length of its vector": lengths,
+            "form: read as the target's": np.maximum(chances @ traits, -8),
+            "form: in the index": rows >= 0,
+        }
+    )

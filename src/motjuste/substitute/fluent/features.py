@@ -17,12 +17,12 @@ from motjuste.thesaurus.format import PARTS
 _Columns = Iterator[tuple[str, Array | float]]
 
 
-def pool_features(pool: Pool, memory: Memory) -> Features:
-    """One value of each feature for each lemma."""
+def pool_features(pool: Pool, memory: Memory, brief: bool = False) -> Features:
+    """One value of each feature for each lemma. The `brief` ones need no scan of the index."""
     site, texts = pool.site, [lemma.text for lemma in pool.lemmas]
     columns = (*_index(pool), *_spelling(pool, texts), *_target(pool))
-    features = {name: np.broadcast_to(column, len(texts)) for name, column in columns}
-    features |= site.evidence(pool.lemmas) | pool.listed.features(pool.lemmas)
+    features = {name: np.full(len(texts), column) for name, column in columns}
+    features |= site.evidence(pool.lemmas, brief) | pool.listed.features(pool.lemmas)
     return features | memory.features(site.lemma.text, site.pos, texts)
 
 
@@ -35,7 +35,7 @@ def _index(pool: Pool) -> _Columns:
     indexed = rows >= 0
     yield "index: has it", indexed
     yield "index: has its form", in_form >= 0
-    yield "index: score", sight.fits(site.spellings)[rows] * indexed
+    yield "index: score", sight.fits_of(site.spellings, rows) * indexed
     for column, name in enumerate(("use", "sense", "average word")):
         yield f"index: best cosine to the {name}", products[:, :, column].max(axis=1) * indexed
         yield f"index: mean cosine to the {name}", products[:, :, column].mean(axis=1) * indexed

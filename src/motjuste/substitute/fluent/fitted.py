@@ -10,7 +10,7 @@ from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent import context
 from motjuste.substitute.fluent.features import pool_features
 from motjuste.substitute.fluent.fluency import Fluency
-from motjuste.substitute.fluent.pool import Pool, Scores
+from motjuste.substitute.fluent.pool import Pool, Scores, joined
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network, Ranker, as_matrix
 
 SHORTLIST, FINALISTS = 28, 8
@@ -28,6 +28,7 @@ class FittedScorer:
     fluency: Fluency | None = None
     shortlist = SHORTLIST
     is_calibrated = True
+    is_brief = False
 
     @property
     def references(self) -> int:
@@ -70,6 +71,40 @@ class FittedScorer:
         vectors = context.swapped(pool)
         learned = context.metric_features(self.ranker.metric, *context.summary(pool, *vectors))
         return pool.features | context.context_features(pool, *vectors) | learned
+
+
+@dataclass(frozen=True)
+class QuickScorer:
+    """The `Scorer` of `--fast`: one network, on what the sentence's own pass and the data say."""
+
+    ranker: Ranker
+    shortlist = FINALISTS
+    references = 0
+    is_calibrated = True
+    is_brief = True
+
+    def describe(self, pool: Pool) -> Features:
+        """See `Scorer`."""
+        return pool_features(pool, self.ranker.memory, brief=True)
+
+    def screen(self, pool: Pool) -> Array:
+        """See `Scorer`. What realising will find is taken to be as it usually is."""
+        network = self.ranker.quick
+        if not network.names:  # while it is being fitted, all are tried
+            return np.zeros(len(pool.lemmas))
+        matrix = np.tile(network.mean, (len(pool.lemmas), 1))
+        known = [place for place, name in enumerate(network.names) if name in pool.features]
+        matrix[:, known] = as_matrix(pool.features, [network.names[place] for place in known])
+        return network.logits(matrix)[:, SUGGEST]
+
+    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
+        """See `Scorer`."""
+        return [joined([self._score(pool, explain) for pool in pools]) for pools in targets]
+
+    def _score(self, pool: Pool, explain: bool) -> Scores:
+        network, features = self.ranker.quick, pool.features | context.edit_features(pool)
+        head = RANK if pool.usual else SUGGEST
+        return _scores(network, as_matrix(features, network.names), head, explain)
 
 
 def _scores(network: Network, matrix: Array, head: int, explain: bool) -> Scores:

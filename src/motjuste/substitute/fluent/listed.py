@@ -19,7 +19,8 @@ _SHARPNESS = 10.0  # of the softmax over their cosines
 class Listed:
     """A site's `senses` with their `chances` there, and the `chance` of the site itself.
 
-    `only` says that the user has named the sense, and wants no other words.
+    `only` says that the user has named the sense, and wants no other words. A `brief` one that
+    has senses does not search the rest of the thesaurus for its target.
     """
 
     def __init__(
@@ -31,13 +32,19 @@ class Listed:
         chances: Sequence[float],
         chance: float,
         only: bool = False,
+        brief: bool = False,
     ) -> None:
         self._chooser, self._site, self._direction = chooser, site, direction
+        self._known: dict[Sense, float] = {}
         self.senses = sorted(zip(senses, chances, strict=True), key=lambda pair: -pair[1])
-        self.chance, self.only = chance, only
+        self.chance, self.only, self._searches = chance, only, not (brief and senses)
 
-    def lemmas(self) -> Iterator[Lemma]:
+    @cached_property
+    def lemmas(self) -> list[Lemma]:
         """The senses' replacements, and then the headwords that list the target."""
+        return list(self._lemmas())
+
+    def _lemmas(self) -> Iterator[Lemma]:
         for words, (_, sense, term) in self._terms.items():
             lemma = self._site.look_up(words)
             informal = lemma.informal or "informal" in term.labels
@@ -45,7 +52,8 @@ class Listed:
                 text=words, informal=informal, term=term, replaces=sense.head, listed=True
             )
         for sense, _ in self._mentions[: _MENTIONS * (not self.only)]:
-            yield self._site.look_up(sense.headword)._replace(text=sense.headword)
+            if sense.head.labels.isdisjoint(("weak", "wordy")) or " " not in sense.headword:
+                yield self._site.look_up(sense.headword)._replace(text=sense.headword)
 
     @cached_property
     def opposites(self) -> set[str]:
@@ -70,8 +78,8 @@ class Listed:
             return lemma._replace(term=term, replaces=sense.head, listed=True)
         head = self.senses[0][0].head if self.senses else None
         senses = self._senses_of(lemma.text)
-        cosines = self._chooser.vectors.cosines(senses, self._direction, compute=False)
-        heads = [senses[place].head for place in np.argsort(-cosines, kind="stable")]
+        cosines = self._cosines(senses)
+        heads = [sense.head for sense in sorted(senses, key=lambda sense: -cosines[sense])]
         alike = [term for term in heads if head and _share_a_frame(term, head)]
         return lemma._replace(term=next(iter(alike or heads), None), replaces=head)
 
@@ -139,12 +147,10 @@ class Listed:
         """What each lemma's sense that is nearest to this use says."""
         groups = [self._senses_of(text) for text in texts]
         every = [sense for group in groups for sense in group]
-        cosines = iter(
-            self._chooser.vectors.cosines(every, self._direction, compute=False).tolist()
-        )
+        cosines = self._cosines(every)
         target, rows = self._site.lemma.text, []
         for group in groups:
-            scored = [(next(cosines), sense) for sense in group]
+            scored = [(cosines[sense], sense) for sense in group]
             cosine, sense = max(scored, key=lambda pair: pair[0], default=(0, None))
             listed = (*sense.best, *sense.looser) if sense else ()
             shared = sum(best.get(words, 0) + looser.get(words, 0) / 2 for words in listed)
@@ -153,6 +159,13 @@ class Listed:
         names = ("has an entry", "senses", "cosine of its sense", "order of its sense")
         names_too = ("its sense has the target", "its sense shares replacements")
         return dict(zip((*names, *names_too), np.array(rows, np.float32).T, strict=True))
+
+    def _cosines(self, senses: Sequence[Sense]) -> dict[Sense, float]:
+        """Of these and any earlier senses to this use. One whose vector does not ship has 0."""
+        if new := [sense for sense in senses if sense not in self._known]:
+            found = self._chooser.vectors.cosines(new, self._direction, compute=False)
+            self._known.update(zip(new, found.tolist(), strict=True))
+        return self._known
 
     def _senses_of(self, words: str) -> list[Sense]:
         return [s for s in self._chooser.thesaurus.senses(words) if s.pos == self._site.pos]
@@ -170,7 +183,8 @@ class Listed:
 
     @cached_property
     def _mentioning(self) -> list[Sense]:
-        return self._chooser.thesaurus.mentioning(self._site.lemma.text, self._site.pos or "")
+        mentioning, site = self._chooser.thesaurus.mentioning, self._site
+        return mentioning(site.lemma.text, site.pos or "") if self._searches else []
 
     @cached_property
     def _mentions(self) -> list[tuple[Sense, float]]:
@@ -178,8 +192,8 @@ class Listed:
         senses = [
             sense for sense in self._mentioning if self._site.lemma.text not in sense.opposites
         ]
-        cosines = self._chooser.vectors.cosines(senses, self._direction, compute=False).tolist()
-        return sorted(zip(senses, cosines, strict=True), key=lambda pair: -pair[1])
+        cosines = self._cosines(senses)
+        return sorted(((sense, cosines[sense]) for sense in senses), key=lambda pair: -pair[1])
 
     @property
     def _nearest(self) -> float:

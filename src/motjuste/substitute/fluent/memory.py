@@ -1,4 +1,4 @@
-"""What people accepted for each lemma in the ranker's training data."""
+"""What was accepted, or turned down, for each lemma in the ranker's training data."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
 from motjuste.maths.ragged import Ragged
 
-SOURCES = ("SWORDS", "CoInCo")
+SOURCES = ("SWORDS", "CoInCo", "edits that pasted", "edits that did not")
 Lesson = tuple[str, str, str, Mapping[str, float]]
 """A source, a target's lemma and part of speech, and the share who accepted each substitute."""
 
@@ -23,8 +23,10 @@ class Memory:
     keys: list[str]  # a part of speech, a space, and a lemma
     accepted_for: Ragged  # a target's key: the keys accepted for it
     support: Array  # beside `accepted_for.items`: the summed share of people who accepted it
-    targets: Array  # (keys + 1, 2) how often each was the target; the last is for unknown keys
-    accepted: Array  # (keys + 1, 2) its summed share as anything's substitute
+    targets: (
+        Array  # (keys + 1, sources) how often each was the target; the last is for unknown keys
+    )
+    accepted: Array  # (keys + 1, sources) its summed share as anything's substitute
 
     @classmethod
     def of(cls, lessons: Iterable[Lesson]) -> "Memory":
@@ -48,7 +50,8 @@ class Memory:
 
     def substitutes(self, lemma: str, pos: str | None) -> list[str]:
         """What was accepted for a lemma."""
-        numbers = self.accepted_for[self._number(lemma, pos)].tolist()
+        _, places = self.accepted_for.places(np.array([self._number(lemma, pos)]))
+        numbers = self.accepted_for.items[places[self.support[places, :-1].any(axis=1)]].tolist()
         return [self.keys[number].partition(" ")[2] for number in numbers]
 
     def features(self, target: str, pos: str | None, lemmas: Sequence[str]) -> Features:
@@ -58,8 +61,8 @@ class Memory:
         forward = (keys[:, None] == self.accepted_for.items[places]) @ self.support[places]
         forward = np.sqrt(forward / (self.targets[key] + 0.5))
         owners, places = self.accepted_for.places(keys)
-        support = self.support[places].sum(axis=1) * (self.accepted_for.items[places] == key)
-        uses = self.targets[keys].sum(axis=1)
+        support = self.support[places, :-1].sum(axis=1) * (self.accepted_for.items[places] == key)
+        uses = self.targets[keys, :-1].sum(axis=1)
         features = {
             "accepted before: the other way": np.sqrt(
                 np.bincount(owners, support, len(keys)) / (uses + 0.5)

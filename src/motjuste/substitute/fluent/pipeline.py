@@ -21,7 +21,7 @@ from motjuste.thesaurus.choosing import Chooser
 # A correction or a contraction spelled out is no guess at a synonym, and no scorer has a view.
 _SPELLED_OUT = 0.95
 _USERS_WORD = 0.95
-_SPARE = 8  # candidates beyond those wanted, so that scoring has a choice
+_SPARE = 4  # candidates beyond those wanted, so that scoring has a choice
 _EDIT_REACH = 200
 
 
@@ -58,17 +58,31 @@ class Pipeline:
         pipeline = self if pool.site.pos else replace(self, scorer=self.unfitted)
         return pipeline.score([[pool]], request.explain)[0]
 
+    def put(self, target: Target, term: str) -> Scored:
+        """A term that the user prescribes, in the form and frame that the place calls for."""
+        (pool, *_) = self.analyse(target, Request()).pools or [
+            self.given(target, [term], Request())
+        ]
+        lemma = pool.listed.framed(pool.site.look_up(term))
+        as_typed = term.islower() and lemma.text == term and pool.site.target.span == target.span
+        candidate = pool.site.realise(lemma._replace(listed=True)) if as_typed else None
+        candidate = candidate or self.given(target, [term], Request()).candidates[0]
+        return Scored(candidate.word, 1.0, None, candidate)
+
     def analyse(self, target: Target, request: Request) -> Analysed:
         """Step one."""
         look, wishes = cache(self.reader.look), Wishes(request.pos, request.spelling)
         analysis = self.reader.grammar.analyse(target, look, self.chooser.thesaurus, wishes)
-        weighed = weigh(target, analysis.sites, look, self.chooser, request.sense)
+        weighed = weigh(
+            target, analysis.sites, look, self.chooser, request.sense, self.scorer.is_brief
+        )
         return replace(weighed, note=analysis.note or weighed.note, spelled=analysis.spelled)
 
     def propose(self, pool: Pool, request: Request) -> Pool:
         """Step two: the lemmas of every source, with their cheap features."""
         site, proposed = pool.site, dict[str, Lemma]()
-        for source in (thesaurus_source, *(() if pool.listed.only else self.sources)):
+        is_enough = pool.listed.only or (request.in_bulk and pool.listed.senses)
+        for source in (thesaurus_source, *(() if is_enough else self.sources)):
             for lemma in source(pool, request):
                 proposed.setdefault(lemma.text, lemma)
         allowed = (lemma for text, lemma in proposed.items() if text not in pool.listed.opposites)
@@ -103,7 +117,8 @@ class Pipeline:
         self, pools: Sequence[Pool], request: Request, size: int | None = None
     ) -> list[Pool]:
         """Steps two and three. Realising is dear, so the scorer says which lemmas come first."""
-        size, shortlists = size or max(self.scorer.shortlist, request.n + _SPARE), []
+        usual = 0 if request.in_bulk else self.scorer.shortlist
+        size, shortlists = size or max(usual, request.n + _SPARE), []
         for place, pool in enumerate(self.propose(pool, request) for pool in pools):
             order = (
                 np.argsort(-self.scorer.screen(pool), kind="stable").tolist() if pool.lemmas else []
@@ -116,7 +131,7 @@ class Pipeline:
         look = cache(self.reader.look)
         site = self.reader.grammar.site(target, look, Wishes(request.pos, "us", words))
         nothing = Listed(self.chooser, site, look(target).contextual, [], [], 1)
-        (empty,) = weigh(target, [site], look, self.chooser, None).pools or [
+        (empty,) = weigh(target, [site], look, self.chooser, None, self.scorer.is_brief).pools or [
             Pool(target, site, look(target), nothing)
         ]
         scorer = self.scorer if site.pos else self.unfitted

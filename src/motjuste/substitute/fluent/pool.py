@@ -77,6 +77,10 @@ class Scorer(Protocol):
     def is_calibrated(self) -> bool:
         """Whether its scores are probabilities."""
 
+    @property
+    def is_brief(self) -> bool:
+        """Whether it does without the thesaurus's other entries that list the target."""
+
     def describe(self, pool: Pool) -> Features:
         """The features that need no pass of an encoder."""
 

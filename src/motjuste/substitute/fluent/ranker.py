@@ -1,4 +1,4 @@
-"""What was learned for one index: a memory, a metric and three small networks."""
+"""What was learned for one index: a memory, a metric and four small networks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -71,7 +71,7 @@ class Network:
 class Ranker:
     """`screen` orders the whole pool from `pool_features`; `judge` also has `context_features`.
 
-    `final` also has those of the fluency model.
+    `final` also has those of the fluency model. `quick` is for `--fast`.
     """
 
     memory: Memory
@@ -79,6 +79,7 @@ class Ranker:
     screen: Network
     judge: Network
     final: Network
+    quick: Network
     fitted_for: list[str]  # the index's identity, and the fluency model if `final` has one
 
     def save(self, path: Path) -> None:
@@ -93,7 +94,7 @@ class Ranker:
         if header["version"] < FORMAT_VERSION:
             raise MotjusteError(f"{path} does not name its features. {_REFIT}")
         ranker = container.loaded_fields(cls, arrays)
-        for network in (ranker.screen, ranker.judge, ranker.final):
+        for network in (ranker.screen, ranker.judge, ranker.final, ranker.quick):
             if len(set(network.names)) != len(network.hidden):
                 counts = f"{len(set(network.names))} features, and weighs {len(network.hidden)}"
                 raise MotjusteError(f"{path} names {counts}. {_REFIT}")

@@ -71,6 +71,8 @@ class Sight:
         self.alone = not any(map(str.isalnum, reading.window.replaced("").text))
         self.traits = self._probed(self.contextual)
         self._fits: dict[str, Array] = {}
+        self._queries: dict[str, Array] = {}
+        self._found: dict[str, Array | None] = {}
 
     def sense(self, spellings: Sequence[str]) -> Array:
         """The word's cluster that is nearest to this use, or outside the index the use itself."""
@@ -81,9 +83,21 @@ class Sight:
         """See `Clues`."""
         if (index := self.reader.index) is None:
             return np.zeros(0, np.float32)
-        if (key := next(filter(index.rows.__contains__, spellings), "")) not in self._fits:
+        if (key := self._key(spellings)) not in self._fits:
             self._fits[key] = paper.best_cluster(index.table.products(self._query(spellings)))
         return self._fits[key]
+
+    def fits_of(self, spellings: Sequence[str], rows: Array) -> Array:
+        """See `Clues`."""
+        if (index := self.reader.index) is None or not rows.size:
+            return np.full(rows.shape, -1, np.float32)
+        if (known := self._fits.get(self._key(spellings))) is not None:
+            return np.where(rows >= 0, known[rows], np.float32(-1))
+        fits, query = np.full(rows.shape, -1, np.float32), self._query(spellings)[None]
+        fits[rows >= 0] = paper.best_cluster(
+            index.table.products_of(rows[rows >= 0], query)[..., 0]
+        )
+        return fits
 
     def typicality(self, spellings: Sequence[str]) -> float:
         """See `Clues`."""
@@ -101,12 +115,19 @@ class Sight:
         clusters = self.reader.index.table.vectors(row)
         return self._probed(paper.nearest_sense(clusters, self._query(spellings)))
 
+    def _key(self, spellings: Sequence[str]) -> str:
+        return next(filter(self.vocabulary.rows.__contains__, spellings), "")
+
     def _clusters(self, spellings: Sequence[str]) -> Array | None:
-        return self.reader.index.clusters(spellings) if self.reader.index else None
+        if (key := self._key(spellings)) not in self._found:
+            self._found[key] = self.reader.index.clusters([key]) if self.reader.index else None
+        return self._found[key]
 
     def _query(self, spellings: Sequence[str]) -> Array:
-        weight = paper.PaperSettings.context_weight
-        return paper.blended_query(self.contextual, self._clusters(spellings), weight)
+        if (key := self._key(spellings)) not in self._queries:
+            weight, clusters = paper.PaperSettings.context_weight, self._clusters(spellings)
+            self._queries[key] = paper.blended_query(self.contextual, clusters, weight)
+        return self._queries[key]
 
     def _probed(self, direction: Array) -> Traits:
         return self.reader.probe.traits(direction) if self.reader.probe else {}

@@ -10,6 +10,7 @@ from motjuste.substitute.fluent.pool import Pool
 from motjuste.substitute.method import Request
 
 _SIMPLER_BY = 0.01
+_SPARE = 4  # for those that cannot be realised
 
 
 def is_wanted(lemma: Lemma, target: Lemma, request: Request) -> bool:
@@ -23,7 +24,7 @@ def is_wanted(lemma: Lemma, target: Lemma, request: Request) -> bool:
 
 def thesaurus_source(pool: Pool, request: Request) -> Iterable[Lemma]:
     """A `Source`: what the target's senses list, and the headwords that list the target."""
-    return pool.listed.lemmas()
+    return pool.listed.lemmas
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class IndexSource:
         site = pool.site
         wanted = (lemma for lemma in site.nearest() if is_wanted(lemma, site.lemma, request))
         return islice(wanted, self.spare + request.n)
+
+
+def filling_source(pool: Pool, request: Request) -> Iterable[Lemma]:
+    """A `Source`: the index's best, only where the thesaurus has too few. In bulk, none."""
+    listed = (is_wanted(lemma, pool.site.lemma, request) for lemma in pool.listed.lemmas)
+    enough = request.in_bulk or (pool.listed.senses and sum(listed) >= request.n + _SPARE)
+    return () if enough else IndexSource(_SPARE)(pool, request)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from motjuste.languages.english.lexicon import ZIPF_STEP, Lexicon
+from motjuste.languages.protocol import LEVELS
 from motjuste.maths.arrays import Array
 from motjuste.text.files import read_lines
 
-_LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 _PARTS = {"noun": "noun", "verb": "verb", "adjective": "adj", "adverb": "adv"}
 
 
@@ -30,20 +30,29 @@ def fit_difficulty(
     return np.rint(255 * predicted.clip(0, 1)).astype(np.uint8), figures
 
 
+def fit_levels(lexicon: Lexicon, lists: Sequence[Path]) -> Array:
+    """Each entry's level. One that no list has is a level above the listed words like it."""
+    features = _features(lexicon, lists)
+    levels, shapes = features[:, 2], features[:, [0, 4, 5]]
+    listed = levels < len(LEVELS)
+    guessed = Ridge().fit(shapes[listed], levels[listed]).predict(shapes) + 1
+    return np.where(listed, levels, np.rint(guessed).clip(1, len(LEVELS))).astype(np.uint8)
+
+
 def _features(lexicon: Lexicon, levels: Sequence[Path]) -> Array:
     """(entries, features), the frequency first. A phrase has the level of its hardest word."""
     listed: dict[tuple[str, str | None], int] = {}
     for row in (row for path in levels for row in csv.DictReader(read_lines(path))):
         for word in row["headword"].lower().split("/"):
             for key in ((word, _PARTS.get(row["pos"])), (word, None)):
-                listed[key] = min(_LEVELS.index(row["CEFR"]), listed.get(key, len(_LEVELS)))
+                listed[key] = min(LEVELS.index(row["CEFR"]), listed.get(key, len(LEVELS)))
     rows = []
     for entry in range(len(lexicon.lemmas)):
         lemma, zipf = lexicon.lemma(entry), float(lexicon.zipf[entry]) * ZIPF_STEP
-        parts = [listed.get((word, None), len(_LEVELS)) for word in lemma.split()]
-        level = listed.get((lemma, lexicon.pos(entry)), min(max(parts) + 1, len(_LEVELS)))
+        parts = [listed.get((word, None), len(LEVELS)) for word in lemma.split()]
+        level = listed.get((lemma, lexicon.pos(entry)), min(max(parts) + 1, len(LEVELS)))
         syllables = len(re.findall("[aeiouy]+", lemma.removesuffix("e")))
-        rows.append([zipf, min(zipf, 3.5), level, level == len(_LEVELS), len(lemma), syllables])
+        rows.append([zipf, min(zipf, 3.5), level, level == len(LEVELS), len(lemma), syllables])
     return np.array(rows, float)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from motjuste.datasets.wordnet import SynsetId, WordNet
-from motjuste.languages.lists import read_lists
+from motjuste.storage.lists import read_lists
 
 # WordNet's usage domains, by the offsets of their noun synsets.
 _OFFENSIVE_DOMAINS = {6717170, 6718862, 7124340}  # disparagement, ethnic slur, obscenity

@@ -27,7 +27,12 @@ _STEMS = 8000
 
 
 def count_usage(
-    lexicon: Lexicon, wordnet: WordNet, counts: Counts, semcor: Path, difficulty: Array
+    lexicon: Lexicon,
+    wordnet: WordNet,
+    counts: Counts,
+    semcor: Path,
+    difficulty: Array,
+    levels: Array,
 ) -> Usage:
     """Everything in `Usage`, for one lexicon."""
     words = list(counts.numbers)
@@ -48,6 +53,7 @@ def count_usage(
         informal_entries(lexicon, counts),
         _graded(lexicon, counts),
         difficulty,
+        levels,
         stems,
         *_pairs(counts, np.append(stems, -1)[[lexicon.number(word) for word in words]]),
     )

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from os.path import commonprefix
 
 import numpy as np
@@ -10,9 +11,11 @@ import numpy as np
 from motjuste.languages.italian import closed
 from motjuste.languages.italian.cells import ADVERB, CELL_NUMBERS, Cell
 from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Paradigms
-from motjuste.languages.lists import read_lists
 from motjuste.languages.words import is_plain_word
+from motjuste.storage.lists import read_lists
+from motjuste.thesaurus.book import Sense
 from motjuste.training.italian.counting import Counts, share_out
+from motjuste.training.italian.extending import needed
 from motjuste.training.italian.nominals import adverb_of, decline_adjective, decline_noun
 from motjuste.training.italian.sources import frequency, morph_it, simplemma_forms
 from motjuste.training.italian.verbs import conjugate
@@ -55,6 +58,27 @@ def compile_lexicon(counts: Counts) -> ItalianLexicon:
         cell_shares=shares.cell_shares.astype(np.float32),
         kind_before=shares.kind_before.astype(np.float32),
         kind_after=shares.kind_after.astype(np.float32),
+    )
+
+
+def extended(lexicon: ItalianLexicon, senses: Iterable[Sense]) -> ItalianLexicon:
+    """With what a thesaurus needs. A new entry has no counts."""
+    paradigms = lexicon.paradigms
+    every, marks, zipfs = [*map(paradigms.forms, range(len(paradigms.stems)))], [], []
+    for entry, forms, mark, zipf in needed(lexicon, senses):
+        if entry >= 0:
+            every[entry] = forms
+        else:
+            every.append(forms)
+            marks.append(mark | _register(forms))
+            zipfs.append(zipf)
+    return replace(
+        lexicon,
+        paradigms=_packed(every),
+        zipf=np.append(lexicon.zipf, zipfs).astype(np.float16),
+        marks=np.append(lexicon.marks, marks).astype(np.uint8),
+        before=np.pad(lexicon.before, ((0, len(marks)), (0, 0))),
+        after=np.pad(lexicon.after, ((0, len(marks)), (0, 0))),
     )
 
 

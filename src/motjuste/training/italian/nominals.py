@@ -48,6 +48,14 @@ def decline_noun(lemma: str, own: set[str], articles: Articles) -> tuple[dict[Ce
     return {cell: form for cell, form in forms.items() if form}, marks
 
 
+def regular_plural(word: str, gender: str) -> str:
+    """Of a word that the lists lack: the commoner spelling, where the rules allow two."""
+    if not word.endswith(("a", "e", "o")) or word.endswith("ie"):
+        return word
+    vowel = "e" if word.endswith("a") and gender == "f" else "i"
+    return max(_plural_spellings(word, vowel), key=frequency)
+
+
 def _plural_spellings(singular: str, vowel: str) -> list[str]:
     stem = singular[:-1]
     if stem.endswith(("c", "g")) and singular[-1] != "e":

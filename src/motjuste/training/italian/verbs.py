@@ -61,8 +61,11 @@ _IRREGULAR_PAST = {
 }
 
 
-def conjugate(lemma: str, own: set[str]) -> dict[Cell, str]:
-    """A verb's forms, given those that the word lists have under its lemma."""
+def conjugate(lemma: str, own: set[str], attested: bool = True) -> dict[Cell, str]:
+    """A verb's forms, given those that the word lists have under its lemma.
+
+    If they need not be `attested`, which is safe for verbs in "-are", none is left out.
+    """
     stem, vowel = _stem(lemma, own)
     present, subjunctive = _present(lemma, stem, vowel, own)
     future = _commonest(form[:-4] for form in own if form.endswith("ranno")) or lemma[:-1]
@@ -84,11 +87,15 @@ def conjugate(lemma: str, own: set[str]) -> dict[Cell, str]:
         cells.GERUND: _joined(stem, "ando" if vowel == "a" else "endo"),
         cells.IMPERATIVE: present[2 if vowel == "a" else 1],
     }
-    if participle := _participle(stem, vowel, own - set(present)):
+    if participle := _participle(stem, vowel, own - set(present)) if attested else f"{stem}at":
         forms |= zip(cells.declined("verb", "participle"), _all(participle, "o i a e"), strict=True)
     for tense, six in tenses.items():
         forms |= zip(cells.conjugated(tense), six, strict=True)
-    return {cell: form for cell, form in forms.items() if form in listed_forms() or form == lemma}
+    return {
+        cell: form
+        for cell, form in forms.items()
+        if not attested or form in listed_forms() or form == lemma
+    }
 
 
 def _stem(lemma: str, own: set[str]) -> tuple[str, str]:

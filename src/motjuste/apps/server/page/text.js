@@ -1,32 +1,37 @@
 // Spans are [start, end] in UTF-16 units, as the browser counts. The server counts code points.
 
-const WORD = /[\p{L}\p{M}\p{N}]+(?:['’][\p{L}\p{M}]+)*/gu;
-const LONGEST_TARGET = 100;
-const CONTEXT = 5000;
-
-export const codePoints = (text) => Array.from(text).length;
-
-/** A function from an offset in code points to one in UTF-16 units. */
-export function unitsIn(text) {
-  const offsets = [0];
-  for (const character of text) offsets.push(offsets.at(-1) + character.length);
-  return (offset) => offsets[offset];
+/** For one text, functions from units to code points and back. */
+export function offsets(text) {
+  const pairs = [...text.matchAll(/[\ud800-\udbff][\udc00-\udfff]/g)].map((match) => match.index);
+  return {
+    points: (offset) => offset - pairs.filter((index) => index < offset).length,
+    units: (offset) => offset + pairs.filter((index, before) => index - before < offset).length,
+  };
 }
 
-/** The word at the caret, or the whole words that a selection touches; null if there are none. */
-export function targetAt(text, start, end) {
-  if (end - start > LONGEST_TARGET) return null;
-  const from = Math.max(start - LONGEST_TARGET, 0);
-  const touched = [...text.slice(from, end + LONGEST_TARGET).matchAll(WORD)]
-    .map((match) => [from + match.index, from + match.index + match[0].length])
-    .filter(([first, last]) => (start < end ? first < end && start < last : first <= start && start <= last));
-  return touched.length ? [touched[0][0], touched.at(-1)[1]] : null;
+/** What was `removed` and `added` at `start` to make one text another. It ends at the caret, if it can. */
+export function difference(old, text, caret = 0) {
+  const shortest = Math.min(old.length, text.length);
+  let [start, same] = [0, 0];
+  while (same < Math.min(shortest, text.length - caret) && old[old.length - 1 - same] === text[text.length - 1 - same]) same += 1;
+  while (start < shortest - same && old[start] === text[start]) start += 1;
+  return { start, removed: old.slice(start, old.length - same), added: text.slice(start, text.length - same) };
 }
 
-/** The part of a document that is sent with a target. It never cuts a character in two. */
-export function contextOf(text, [start, end]) {
-  const whole = (offset) => offset - (/[\udc00-\udfff]/.test(text[offset] ?? "") ? 1 : 0);
-  return [Math.max(whole(Math.max(start - CONTEXT, 0)), 0), whole(end + CONTEXT)];
+/** A span after a change, or null if the change reached into it. */
+export function shifted([first, last], { start, removed, added }) {
+  const shift = added.length - removed.length;
+  if (last <= start) return [first, last];
+  return first >= start + removed.length ? [first + shift, last + shift] : null;
+}
+
+/** The server's suggestions, each with the `span` and the `replacement` of its edit. */
+export function choicesOf(suggestions, units) {
+  return suggestions.map(({ edit, ...rest }) => ({
+    ...rest,
+    span: [units(edit.start), units(edit.end)],
+    replacement: edit.text,
+  }));
 }
 
 /** The words on each side of a span, within its sentence, for a preview. */

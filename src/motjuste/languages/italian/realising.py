@@ -1,0 +1,191 @@
+"""Putting a lemma in an Italian site: its form, its pronouns and auxiliary, and its preposition."""
+
+from dataclasses import replace
+
+from motjuste.languages.italian import closed, determiners
+from motjuste.languages.italian.agreement import Agreement
+from motjuste.languages.italian.cells import Cell
+from motjuste.languages.italian.expressions import Expression
+from motjuste.languages.italian.frames import Change, Sequel, spaced
+from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Reading
+from motjuste.languages.italian.neighbours import Neighbours
+from motjuste.languages.italian.verbs import Rewritten, VerbGroup, kind_of
+from motjuste.languages.protocol import Candidate, Frame, Lemma, Term
+from motjuste.text.edits import Edit, match_case
+
+FACTS = (
+    *("changes what follows", "assumes its frame", "has no frame", "changes the gender"),
+    *("changes the pronouns", "lacks its object", "has a caution", "changes a person's sex"),
+    "is a phrase before a noun",
+)
+
+
+class Realiser:
+    """A site's place in its sentence, where it has a `reading`."""
+
+    def __init__(self, lexicon: ItalianLexicon, found: Expression, reading: Reading) -> None:
+        self._lexicon, self._paradigms, self._found = lexicon, lexicon.paradigms, found
+        self._reading, self._cell, self._near = reading, reading.cell, Neighbours.of(found.target)
+        self.agreement = Agreement(lexicon, found.target, reading.cell)
+        self._is_verb, self._inflects = found.pos == "verb", found.pos == reading.cell.pos
+        self.group = (
+            VerbGroup(lexicon, Neighbours.of(found.head), reading) if self._is_verb else None
+        )
+        kind = kind_of(found.headword.partition(" ")[0])
+        pronoun = bool(self.group and self.group.has_others(kind))
+        self.sequel = Sequel(lexicon, self._near.after, self._is_verb, pronoun)
+
+    def realise(self, lemma: Lemma) -> Candidate | None:
+        """A lemma as it goes there, unless it cannot."""
+        term = lemma.term or Term(lemma.text)
+        old = lemma.replaces or Term(self._found.headword)
+        cell, rewritten = self.cell_for(lemma.entry, term), None
+        if self.group:
+            if (rewritten := self._regrouped(self.group, old, term)) is None:
+                return None
+            cell = rewritten.cell
+        change = self.sequel.change(old.frame, term.frame) if lemma.replaces else Change()
+        form = self._form(lemma, cell, rewritten.enclitic if rewritten else "")
+        if change is None or form is None:
+            return None
+        made = self.placed(form, lemma, cell.gender, rewritten, change.edit)
+        unsure = self.agreement.phrase.unsure if cell.gender != self._cell.gender else None
+        caution = (
+            f'check "{self._found.target.text[unsure.start : unsure.end]}"' if unsure else None
+        )
+        if rewritten and rewritten.guesses_gender:
+            caution = "check the gender"
+        elif self._is_verb and self._near.previous == "l'" and made.edit.start < made.span[0]:
+            caution = "check lo or la"
+        regendered = self._cell.pos == "noun" and cell.gender != self._cell.gender
+        is_bare, has_object = (
+            term.frame == Frame(),
+            self.sequel.has_object or self.sequel.had_object,
+        )
+        facts = (
+            *(bool(change.edit), change.assumed, lemma.term is None, regendered),
+            bool(rewritten and (rewritten.start is not None or rewritten.lead)),
+            self._is_verb
+            and lemma.term is not None
+            and is_bare
+            and not (has_object or change.edit),
+            bool(caution),
+            regendered
+            and self._reading.entry >= 0
+            and self._lexicon.has(self._reading.entry, Mark.PERSON),
+            " " in form and self._cell.pos == "adj" and self._is_before_noun(),
+        )
+        return replace(made, caution=caution, facts=dict(zip(FACTS, facts, strict=True)))
+
+    def cell_for(self, entry: int, term: Term | None = None) -> Cell:
+        """The target's own cell, but a noun keeps its gender."""
+        if self._cell.pos != "noun" or entry < 0:
+            return self._cell
+        has, labels = self._lexicon.has, term.labels if term else ()
+        either = has(entry, Mark.MASCULINE) and has(entry, Mark.FEMININE)
+        masculine = self._cell.gender == "m" if either else has(entry, Mark.MASCULINE)
+        masculine = masculine if either else "m" in labels or (masculine and "f" not in labels)
+        cell = self._cell._replace(gender="m" if masculine else "f")
+        missing = self._paradigms.form(entry, cell) is None  # as is the plural "uovi"
+        return cell._replace(gender="f") if missing and masculine else cell
+
+    def placed(
+        self,
+        form: str,
+        lemma: Lemma,
+        gender: str,
+        rewritten: Rewritten | None = None,
+        sequel: Edit | None = None,
+    ) -> Candidate:
+        """Words that are in their form, with the edit that puts them and all else right."""
+        target, text = self._found.target, self._found.target.text
+        if rewritten and (rewritten.start is not None or rewritten.lead):
+            start = target.start if rewritten.start is None else rewritten.start
+            edit = Edit(
+                start, target.end, match_case(rewritten.lead + form, text[start : target.end])
+            )
+            span = start + len(rewritten.lead), start + len(edit.text)
+        else:
+            edit, span = self.agreement.rewrite(form, gender)
+        word = edit.text[span[0] - edit.start : span[1] - edit.start]
+        if sequel and sequel.start >= edit.end:
+            added = self._typed(sequel.text)
+            edit = Edit(edit.start, sequel.end, edit.text + text[edit.end : sequel.start] + added)
+        elif edit.end == target.end:
+            edit = self._joined(edit, form.rpartition(" ")[2])
+        while edit.text.endswith(" ") and text[edit.end - 1] == " ":
+            edit = Edit(edit.start, edit.end - 1, edit.text[:-1])
+        return Candidate(
+            word, form, lemma.text, edit, span, lemma.informal, None, dict.fromkeys(FACTS, 0)
+        )
+
+    def _regrouped(self, group: VerbGroup, old: Term, new: Term) -> Rewritten | None:
+        """Another's pronoun fits only the same frame, and a passive only a verb with an object."""
+        kinds = [kind_of(t.words.partition(" ")[0], "essere" in t.labels) for t in (old, new)]
+        if group.auxiliary and group.auxiliary.word in closed.AVERE:
+            kinds[0] = kinds[0]._replace(essere=False)
+        differs = (old.frame.object, old.frame.markers) != (new.frame.object, new.frame.markers)
+        takes_none = (
+            new.frame.form == "-"
+            or (new.frame.markers and not new.frame.object)
+            or " " in new.words
+        )
+        if group.has_others(kinds[0]) and not old.frame.object and differs:
+            return None
+        if takes_none and group.is_passive(kinds[0]) and " " not in old.words:
+            return None
+        return group.rewritten(*kinds)
+
+    def _form(self, lemma: Lemma, cell: Cell, enclitic: str) -> str | None:
+        """A phrase inflects at its first word, and a noun's adjective agrees with it."""
+        first, *rest = lemma.text.split()
+        if not self._inflects or cell.pos == "adv" or (cell.pos == "adj" and lemma.entry < 0):
+            is_fixed = (
+                cell.pos != "adj"
+                or not self._inflects
+                or first in closed.PREPOSITIONS
+                or first == "da"
+            )
+            return lemma.text if is_fixed else self._agreeing(lemma.text, cell)
+        form = self._paradigms.form(lemma.entry, cell, enclitic) if lemma.entry >= 0 else None
+        if form is None:
+            return None
+        if cell.pos == "adj" and not rest and self._is_before_noun():
+            form = determiners.before_noun(first, form, cell.agreement, self._near.next)
+        if cell.pos == "noun" and cell.number == "p" and len(rest) == 1:
+            rest = [self._agreeing(rest[0], cell._replace(pos="adj")) or rest[0]]
+        return " ".join([form, *rest])
+
+    def _agreeing(self, words: str, cell: Cell) -> str | None:
+        """Words whose last is an adjective, as "poco chiaro"."""
+        *lead, last = words.split()
+        entries = (r.entry for r in self._paradigms.readings(last) if r.cell.pos == "adj")
+        form = next(filter(None, (self._paradigms.form(entry, cell) for entry in entries)), None)
+        return form and " ".join([*lead, form])
+
+    def _joined(self, edit: Edit, last: str) -> Edit:
+        """An edit whose words end in a preposition, or stand for some that held an article."""
+        after, article = [*self._near.after, None], self._found.article
+        if not article and after[0] and last in closed.PREPOSITIONS:
+            preposition, article = determiners.split(after[0].word)
+            article, after = ("", after) if preposition else (article, after[1:])
+        if not article or after[0] is None:
+            return edit
+        joined = self._typed(spaced(determiners.join(last, article)))
+        return Edit(
+            edit.start,
+            after[0].start,
+            edit.text[: -len(last)]
+            + match_case(joined, edit.text[-len(last) :] if len(last) > 1 else edit.text[-1] + "x"),
+        )
+
+    def _typed(self, words: str) -> str:
+        target = self._found.target
+        curly = "’" in target.text[max(target.start - 500, 0) : target.end + 500]
+        return words.replace("'", "’") if curly else words
+
+    def _is_before_noun(self) -> bool:
+        following = self._paradigms.readings(self._near.next)
+        return self._near.next not in closed.FUNCTION_WORDS and any(
+            reading.cell == self._cell._replace(pos="noun") for reading in following
+        )

@@ -1,0 +1,1 @@
+"""Finding the words of a document that are worth changing."""

@@ -1,0 +1,1 @@
+"""`Suggester`, which puts substitution and review behind one face, and its records."""
