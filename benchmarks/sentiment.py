@@ -1,78 +1,60 @@
-"""How often a sentiment classifier keeps its label under `augment`, and under fill-mask swaps."""
+"""How often a sentiment classifier keeps its label under `augment`, and under nlpaug."""
 
 import argparse
 import json
 import random
-import re
 from pathlib import Path
-from typing import Any
 
+from speed import contend
 from transformers import pipeline
 
 from motjuste import Suggester
 from motjuste.text.sentences import read_sentences
 
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-BERT = "google-bert/bert-base-uncased"
 SURE = 0.99
-
-
-def fill_mask_variant(fill: Any, text: str, swaps: int, rng: random.Random) -> str:
-    """Mask random words one after another, and put in one of BERT's four best others."""
-    pieces = re.split(r"([A-Za-z']+)", text)
-    for place in rng.sample(range(1, len(pieces), 2), min(swaps, len(pieces) // 2)):
-        guesses = fill("".join([*pieces[:place], "[MASK]", *pieces[place + 1 :]]))
-        words = [g["token_str"] for g in guesses if g["token_str"].isalpha()]
-        others = [word for word in words if word != pieces[place].lower()][:4]
-        pieces[place] = rng.choice(others or [pieces[place]])
-    return "".join(pieces)
 
 
 def main() -> None:
     """Print the figures as JSON."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a file of opinions, one sentence a line")
+    parser.add_argument("--nlpaug", help="the Python of an environment with it and transformers 4")
+    parser.add_argument("--store", type=Path, help="write 100 texts' variants for pasteable.py")
     parser.add_argument("--texts", type=int, default=400)
-    parser.add_argument("--rate", type=float, default=0.15)
-    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    rng = random.Random(options.seed)
-    texts = rng.sample(
-        [s for s in read_sentences(options.corpus, "en") if len(s.split()) >= 10], options.texts
-    )
-    classify, fill = (
-        pipeline("text-classification", CLASSIFIER),
-        pipeline("fill-mask", BERT, top_k=10),
-    )
-    found = Suggester.load().augment(texts, n=1, rate=options.rate, seed=options.seed)
-    changed = [(text, variants[0]) for text, variants in zip(texts, found, strict=True) if variants]
-    before = classify([text for text, _ in changed])
-    contenders = {
-        "motjuste": [variant.text for _, variant in changed],
-        # The same number of swaps as ours in each text.
-        "fill-mask": [fill_mask_variant(fill, text, len(own.edits), rng) for text, own in changed],
+    long = [text for text in read_sentences(options.corpus, "en") if len(text.split()) >= 10]
+    texts = random.Random(0).sample(long, options.texts)
+    runs = {
+        name: [[v.text for v in found] for found in Suggester.load(fast=fast).augment(texts, n=1)]
+        for name, fast in (("default", False), ("fast", True))
     }
-    swapped = sum(len(own.edits) for _, own in changed) / sum(
-        len(text.split()) for text, _ in changed
-    )
-    figures: dict[str, Any] = {
-        "texts": len(texts),
-        "changed": len(changed),
-        "share of words swapped": swapped,
-    }
-    figures["sure"] = sum(label["score"] >= SURE for label in before)
-    for name, variants in contenders.items():
-        pairs = [
-            (a["label"] == b["label"], a["score"])
-            for a, b in zip(before, classify(variants), strict=True)
+    if options.nlpaug:
+        records = [{"text": text, "n": 1} for text in texts]
+        runs["nlpaug"] = contend(options.nlpaug, "nlpaug", {}, records)["variants"]
+    classify = pipeline("text-classification", CLASSIFIER)
+    before = classify(texts)
+    for name, run in runs.items():
+        rows = [
+            row for row, found in enumerate(run) if found and found[0].lower() != texts[row].lower()
         ]
-        figures[name] = {
-            "kept": 100 * sum(same for same, _ in pairs) / len(pairs),
-            "kept where sure": 100
-            * sum(same for same, score in pairs if score >= SURE)
-            / figures["sure"],
-        }
-    print(json.dumps(figures))
+        after = classify([run[row][0] for row in rows])
+        kept = [before[row]["label"] == new["label"] for row, new in zip(rows, after, strict=True)]
+        sure = [same for row, same in zip(rows, kept, strict=True) if before[row]["score"] >= SURE]
+        shares = {"kept": 100 * sum(kept) / len(kept), "where sure": 100 * sum(sure) / len(sure)}
+        print(json.dumps({"run": name, "changed": len(rows)} | shares), flush=True)
+    if options.store:
+        lines = (json.dumps(record) + "\n" for record in as_records(texts, runs))
+        options.store.write_text("".join([*lines][:100]))
+
+
+def as_records(texts, runs):
+    """Whole variants in lower case, as nlpaug gives them, for texts that every run changed."""
+    for text, *found in zip(texts, *runs.values(), strict=True):
+        if all(found) and all(variants[0].lower() != text.lower() for variants in found):
+            edits = [[0, len(text), variants[0].lower(), "", ""] for variants in found]
+            places = {name: {"edits": [place], "gloss": []} for place, name in enumerate(runs)}
+            yield {"text": text.lower(), "span": [0, len(text)], "edits": edits, "runs": places}
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from motjuste.apps import options as shared
 from motjuste.apps.output import print_data, print_json, print_suggestions, progress_bar, warn
 from motjuste.errors import UsageError
 from motjuste.jobs.progress import silent
+from motjuste.substitute.results import TRUSTED
 
 if TYPE_CHECKING:
     from motjuste.records.writing import Layout
@@ -146,7 +147,7 @@ def augment(
     n: Annotated[int, Option("-n", min=1, max=100, help="The most variants of each text.")] = 3,
     rate: Annotated[float, Option(min=0, max=1, help="The share of words to swap.")] = 0.15,
     seed: shared.Seed = 0,
-    min_score: Annotated[float, Option(help="Use no substitute that scores less.")] = 0.45,
+    min_score: Annotated[float, Option(help="Use no substitute that scores less.")] = TRUSTED,
     protect: Annotated[
         list[str] | None, Option(help="Words to leave alone; repeat it, or use commas.")
     ] = None,

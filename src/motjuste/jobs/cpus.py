@@ -39,8 +39,16 @@ class _Limit:
 _LIMIT = _Limit()
 
 
-@cache
 def _controller() -> Any:
+    """From version 3.8 the library obeys only the first thread that asked, until it is told."""
+    for library in _libraries().lib_controllers:
+        if hasattr(library, "clear_controlling_thread"):
+            library.clear_controlling_thread(force=True)
+    return _libraries()
+
+
+@cache
+def _libraries() -> Any:
     import numpy  # noqa: F401  (its BLAS has to be loaded to be found)
     from threadpoolctl import ThreadpoolController
 
@@ -63,4 +71,5 @@ def one_blas_thread() -> Iterator[None]:
         with _LIMIT.lock:
             _LIMIT.users -= 1
             if not _LIMIT.users:
+                _controller()
                 _LIMIT.limiter.restore_original_limits()

@@ -6,7 +6,7 @@ from typing import Any
 
 from motjuste.text.edits import Edit
 
-WEAK = 0.3
+WEAK = 0.4
 """Under this score, fewer than half of the edits can be pasted."""
 TRUSTED = 0.55
 """From this score on, an edit is good enough to offer unasked."""

@@ -24,7 +24,7 @@ from motjuste.substitute.fluent.pipeline import Pipeline
 from motjuste.substitute.loading import Options, load_method
 from motjuste.substitute.method import Found, Method, Request
 from motjuste.substitute.paper import PaperSettings
-from motjuste.substitute.results import Result, Suggestion, TaggedVariant, Variant
+from motjuste.substitute.results import TRUSTED, Result, Suggestion, TaggedVariant, Variant
 from motjuste.substitute.selecting import select, suggestion
 from motjuste.substitute.style import SPELLINGS, Style, kept_spans, overlaps, read_style
 from motjuste.substitute.tokens import tagged_variants
@@ -213,7 +213,7 @@ class Suggester:
         rate: float = 0.15,
         seed: int = 0,
         *,
-        min_score: float = 0.45,
+        min_score: float = TRUSTED,
         protect: Iterable[str] = (),
         filter: Callable[[str, Variant], object] | None = None,
     ) -> Iterator[list[Variant]]:
@@ -241,7 +241,7 @@ class Suggester:
         rate: float = 0.15,
         seed: int = 0,
         *,
-        min_score: float = 0.45,
+        min_score: float = TRUSTED,
         protect: Iterable[str] = (),
         filter: Callable[[str, Variant], object] | None = None,
     ) -> Iterator[list[TaggedVariant]]:
@@ -284,7 +284,7 @@ class Suggester:
         n: int = 3,
         rate: float = 0.15,
         seed: int = 0,
-        min_score: float = 0.45,
+        min_score: float = TRUSTED,
         protect: Iterable[str] = (),
         keeps: Callable[[str, Variant], object] | None = None,
     ) -> augmenting.Varier:

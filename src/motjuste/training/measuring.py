@@ -18,7 +18,7 @@ from motjuste.training.examples import Example
 from motjuste.training.listing import Listing
 
 _BENCHMARKS = {"swords": "swords", "ranked": "swords", "coinco": "coinco", "trial": "semeval07"}
-_BINS = 10
+_BINS, _BANDS = 10, 20
 
 
 def measure(rows: Sequence[tuple[Example, Listing, Array]]) -> dict[str, Any]:
@@ -26,6 +26,7 @@ def measure(rows: Sequence[tuple[Example, Listing, Array]]) -> dict[str, Any]:
     runs = defaultdict[str, dict[str, Ranked]](dict)
     items = defaultdict[str, list[Item]](list)
     tops = defaultdict[str, list[Array]](list)
+    bands = defaultdict[float, list[float]](list)
     judged: list[tuple[float, float]] = []
     calibrated = "swords" if any(example.source == "swords" for example, *_ in rows) else "edits"
     for example, listing, logits in rows:
@@ -36,9 +37,16 @@ def measure(rows: Sequence[tuple[Example, Listing, Array]]) -> dict[str, Any]:
         runs[source][example.item.id] = [(words[i], chances[i]) for i in order]
         items[source].append(example.item)
         tops[source].append(shares[order])
+        if source == "edits":
+            for row in (row for row in order[:3] if not np.isnan(shares[row])):
+                bands[int(_BANDS * chances[row]) / _BANDS].append(float(shares[row]))
         if source == calibrated:
             judged += [(chances[i], float(shares[i])) for i in order if not np.isnan(shares[i])]
     figures: dict[str, Any] = {"judged": judged}
+    figures["from each score: edits, % that paste, % that are wrong"] = {
+        band: [len(values), *(round(100 * values.count(x) / len(values)) for x in (1, 0))]
+        for band, values in sorted(bands.items())
+    }
     for source, lists in runs.items():
         if source not in _BENCHMARKS:
             figures[source] = _precision(tops[source], whole_edits=source == "edits")

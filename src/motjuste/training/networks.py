@@ -23,7 +23,7 @@ HEADS = ("conceivable", "accepted", "judged", "coinco", "twsi", "sws", "edits")
 # Targets in a batch, and their share of the loss. Any other source is only scored.
 _MIX = {"swords": (16, 1), "ranked": (16, 1), "coinco": (32, 1.3), "twsi": (16, 0.4)}
 _MIX |= {"sws": (8, 0.3), "edits": (48, 2)}
-_STEERED_BY = {"swords": 1, "coinco": 1, "edits": 2}  # what the blend has to predict
+_STEERED_BY = {"swords": 1, "coinco": 1, "sws": 0.5, "edits": 3}  # what the blend has to predict
 _LISTWISE, _OWN_PART = 0.5, 0.2
 
 

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from motjuste.substitute.results import TRUSTED
 from motjuste.text.spans import MAX_TEXT
 
 MAX_AUGMENT = 20_000
@@ -92,7 +93,7 @@ class AugmentRequest(Record):
     n: int = Field(3, ge=1, le=100)
     rate: float = Field(0.15, ge=0, le=1)
     seed: int = 0
-    min_score: float = 0.45
+    min_score: float = TRUSTED
 
     @model_validator(mode="after")
     def _is_short(self) -> "AugmentRequest":

@@ -29,6 +29,7 @@ NEGATIONS = _LISTS["negations"]
 NEAR_NEGATIONS = _LISTS["near_negations"]
 # Adverbs that come between an auxiliary and its verb, beside those in -ly.
 LIGHT_ADVERBS = _LISTS["light_adverbs"]
+HERE_AND_NOW, BYGONE = _LISTS["here_and_now"], _LISTS["bygone"]
 INTENSIFIERS = _LISTS["intensifiers"]
 FUNCTION_WORDS = (
     BE | HAVE | DO | MODALS | DETERMINERS | PRONOUNS | PREPOSITIONS | CONJUNCTIONS | NEGATIONS

@@ -118,11 +118,7 @@ class Sequel:
         is_preposition = (
             marker and marker[0].word != "that" and not (found.verb and old.form != "-ing")
         )
-        if (
-            not (self._is_verb and is_preposition and new.form != "-")
-            or old.object
-            or self.had_object
-        ):
+        if not (self._is_verb and is_preposition and new.form != "-") or old.object:
             return Change(assumed=True)
         if marker[0] != self.tokens[0]:  # an adverb would part the verb from its object
             return None

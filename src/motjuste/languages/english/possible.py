@@ -1,6 +1,7 @@
 """The forms that a target can be in, before its vector is asked."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from motjuste.languages.english import closed
 from motjuste.languages.english.forms import is_a_degree
@@ -10,6 +11,7 @@ from motjuste.languages.english.tags import FORMS, Tag
 from motjuste.text.spans import Target
 from motjuste.text.windows import lookup_form
 
+_NO_FINITE_AFTER = {"to", "a", "an", "the"}
 _NAME_LIKE = 20  # the percentage of lower-case uses under which a capitalised word is a name
 # For a word that the lexicon lacks: the forms that its ending allows, longest ending first.
 _BY_ENDING = {
@@ -37,6 +39,8 @@ def possible_tags(lexicon: Lexicon, target: Target) -> Sequence[Tag]:
         return [Tag.FUNCTION_WORD]
     if {Tag.PAST, Tag.PARTICIPLE} <= tags and _is_finite(lexicon, near):
         tags.discard(Tag.PARTICIPLE)
+    if {Tag.VERB, Tag.PAST} <= tags and _is_present(lexicon, near):
+        tags -= {Tag.PAST, Tag.PARTICIPLE}
     if Tag.PLURAL in tags and near.next in ("are", "were"):
         tags.discard(Tag.SINGULAR)
     if near.next == "than":
@@ -92,10 +96,36 @@ def _is_finite(lexicon: Lexicon, near: Neighbours) -> bool:
         return False
     if near.next in closed.DETERMINERS | closed.OBJECTS:
         return True
-    finite = (Tag.VERB, Tag.THIRD_PERSON, Tag.PAST)
+    before = list(
+        takewhile(lambda word: word.isalpha() and word not in closed.CONJUNCTIONS, before)
+    )
+    clause = [
+        *before[::-1],
+        *takewhile(lambda word: word != ".", (token.word for token in near.after)),
+    ]
+    unmarked = [
+        word
+        for word, lead in zip(clause, ["", *clause], strict=False)
+        if lead not in _NO_FINITE_AFTER
+    ]
+    others = _likeliest_tags(lexicon, unmarked) & {Tag.VERB, Tag.THIRD_PERSON, Tag.PAST}
+    is_whole = "" not in clause and near.next != "by"
+    return is_whole and not others and (helpers | closed.MODALS).isdisjoint(clause)
+
+
+def _is_present(lexicon: Lexicon, near: Neighbours) -> bool:
+    """Of "put", "shed" and the like, which the probe nearly always takes for the past."""
     words = [token.word for token in near.around()]
-    others = (tag in finite for word in words for _, tag in lexicon.readings(word)[:1])
-    return "." in words and not any(others) and helpers.isdisjoint(words)
+    tags, subject = _likeliest_tags(lexicon, words), [token.word for token in near.before[:3]]
+    plural = Tag.PLURAL in _likeliest_tags(lexicon, subject[:1]) or near.previous in closed.SUBJECTS
+    now = Tag.THIRD_PERSON in tags or not closed.HERE_AND_NOW.isdisjoint(subject)
+    return plural and now and Tag.PAST not in tags and closed.BYGONE.isdisjoint(words)
+
+
+def _likeliest_tags(lexicon: Lexicon, words: Sequence[str]) -> set[Tag]:
+    """Those of each word's commonest entry."""
+    readings = [lexicon.readings(word) for word in words if word not in closed.FUNCTION_WORDS]
+    return {tag for found in readings for entry, tag in found if entry == found[0][0]}
 
 
 def _is_auxiliary(lexicon: Lexicon, word: str, near: Neighbours) -> bool:

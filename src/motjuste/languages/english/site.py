@@ -25,6 +25,7 @@ from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form
 
 _DISTANT_INDEXED, _DISTANT_UNINDEXED = 60, 20
+_GRADABLE = 5  # in a thousand uses, after "more" or "most"
 _SMALL_WORDS = closed.PARTICLES | closed.PREPOSITIONS
 
 
@@ -169,7 +170,12 @@ class EnglishSite:
         """See `Site`."""
         exact = lemma.exact and self._lexicon.lemma(lemma.entry) == lemma.text
         inflected = self._realiser.realise(lemma := lemma._replace(exact=exact))
-        return self._finished(inflected, lemma, self._setting.spelling) if inflected else None
+        if inflected is None:
+            return None
+        gains_a_degree = inflected.word.partition(" ")[2] == lemma.text and self.pos == "adj"
+        if gains_a_degree and exact and self._dictionary.usage.graded[lemma.entry] < _GRADABLE:
+            return None
+        return self._finished(inflected, lemma, self._setting.spelling)
 
     def realise_any(self, words: str, lemma: Lemma) -> Candidate:
         """See `Site`. Words that are already in the right form, or unknown, stay as they are."""

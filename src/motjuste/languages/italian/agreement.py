@@ -14,6 +14,7 @@ _MOST_MODIFIERS = 5
 _UNCHANGED = closed.NUMBERS | closed.INVARIANT_DETERMINERS | {"più", "meno", "gran", "grand'"}
 _SPACES = " \t\xa0"  # other white space may be a line's end, or stand for markup
 _JOINING = ("e", "ed", "o", "ma", ",")
+_DOUBTFUL_AFTER = (*_JOINING, "non")  # where a verb stands as easily as an adjective
 
 
 @dataclass
@@ -101,7 +102,11 @@ class Agreement:
         Where a noun or verb could hardly stand, it is `sure` to be one if it can be.
         """
         likeliest = self._reading(steps)
-        if likeliest is None or not (sure or _agrees_at_all(likeliest.cell)):
+        if (
+            likeliest is None
+            or likeliest.cell.pos == "adv"
+            or not (sure or _agrees_at_all(likeliest.cell))
+        ):
             return None
         word = self._company.after[steps - 1] if steps > 0 else self._company.before[-steps - 1]
         fitting = [
@@ -145,7 +150,9 @@ class Agreement:
                 continue
             elif word.word in _JOINING and self.phrase.right:
                 subject = False
-            elif previous != "che" and (reading := self._modifier(place, previous not in _JOINING)):
+            elif previous != "che" and (
+                reading := self._modifier(place, previous not in _DOUBTFUL_AFTER)
+            ):
                 self.phrase.right.append((word, reading))
             else:
                 break

@@ -35,7 +35,7 @@ class Listed:
         brief: bool = False,
     ) -> None:
         self._chooser, self._site, self._direction = chooser, site, direction
-        self._known: dict[Sense, float] = {}
+        self._known: dict[int, float] = {}
         self.senses = sorted(zip(senses, chances, strict=True), key=lambda pair: -pair[1])
         self.chance, self.only, self._searches = chance, only, not (brief and senses)
 
@@ -79,7 +79,7 @@ class Listed:
         head = self.senses[0][0].head if self.senses else None
         senses = self._senses_of(lemma.text)
         cosines = self._cosines(senses)
-        heads = [sense.head for sense in sorted(senses, key=lambda sense: -cosines[sense])]
+        heads = [sense.head for sense in sorted(senses, key=lambda sense: -cosines[sense.key])]
         alike = [term for term in heads if head and _share_a_frame(term, head)]
         return lemma._replace(term=next(iter(alike or heads), None), replaces=head)
 
@@ -150,7 +150,7 @@ class Listed:
         cosines = self._cosines(every)
         target, rows = self._site.lemma.text, []
         for group in groups:
-            scored = [(cosines[sense], sense) for sense in group]
+            scored = [(cosines[sense.key], sense) for sense in group]
             cosine, sense = max(scored, key=lambda pair: pair[0], default=(0, None))
             listed = (*sense.best, *sense.looser) if sense else ()
             shared = sum(best.get(words, 0) + looser.get(words, 0) / 2 for words in listed)
@@ -160,11 +160,11 @@ class Listed:
         names_too = ("its sense has the target", "its sense shares replacements")
         return dict(zip((*names, *names_too), np.array(rows, np.float32).T, strict=True))
 
-    def _cosines(self, senses: Sequence[Sense]) -> dict[Sense, float]:
-        """Of these and any earlier senses to this use. One whose vector does not ship has 0."""
-        if new := [sense for sense in senses if sense not in self._known]:
+    def _cosines(self, senses: Sequence[Sense]) -> dict[int, float]:
+        """By key, of these and earlier senses to this use. One whose vector does not ship has 0."""
+        if new := [sense for sense in senses if sense.key not in self._known]:
             found = self._chooser.vectors.cosines(new, self._direction, compute=False)
-            self._known.update(zip(new, found.tolist(), strict=True))
+            self._known.update(zip((sense.key for sense in new), found.tolist(), strict=True))
         return self._known
 
     def _senses_of(self, words: str) -> list[Sense]:
@@ -193,7 +193,7 @@ class Listed:
             sense for sense in self._mentioning if self._site.lemma.text not in sense.opposites
         ]
         cosines = self._cosines(senses)
-        return sorted(((sense, cosines[sense]) for sense in senses), key=lambda pair: -pair[1])
+        return sorted(((sense, cosines[sense.key]) for sense in senses), key=lambda pair: -pair[1])
 
     @property
     def _nearest(self) -> float:

@@ -1,5 +1,6 @@
 """What was accepted, or turned down, for each lemma in the ranker's training data."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from motjuste.maths.arrays import Array
 from motjuste.maths.ragged import Ragged
 
 SOURCES = ("SWORDS", "CoInCo", "edits that pasted", "edits that did not")
+_WORDS = re.compile(r"[^\W\d_]+(?:[ '-][^\W\d_]+){0,4}")  # some of people's answers are lists
 Lesson = tuple[str, str, str, Mapping[str, float]]
 """A source, a target's lemma and part of speech, and the share who accepted each substitute."""
 
@@ -35,7 +37,7 @@ class Memory:
         pairs = defaultdict[tuple[str, str], Array](uses.default_factory)
         for source, lemma, pos, shares in lessons:
             uses[f"{pos} {lemma}"][SOURCES.index(source)] += 1
-            for substitute in filter(shares.get, shares):
+            for substitute in (word for word in shares if shares[word] and _WORDS.fullmatch(word)):
                 pair = f"{pos} {lemma}", f"{pos} {substitute}"
                 pairs[pair][SOURCES.index(source)] += shares[substitute]
         keys = sorted({*uses, *(substitute for _, substitute in pairs)})

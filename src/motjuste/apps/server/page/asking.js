@@ -66,6 +66,7 @@ export class Asking {
     this.#popover.open(shown, armed);
     this.#place();
     this.#popover.reveal();
+    this.mirror.reveal(question.span[0] + 1, 8); // in a low window, the word matters more
     this.mirror.paintSoon();
     const gloss = shown.sense ? `: ${shown.sense.gloss}` : "";
     say(answer.note ?? `${choices.length} suggestions for “${answer.target}”${gloss}`);

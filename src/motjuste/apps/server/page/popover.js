@@ -4,8 +4,8 @@ import { button, byId, element } from "./dom.js";
 import { surroundings } from "./text.js";
 
 const [box, list, tail, preview, draft] = ["popover", "options", "tail", "preview", "draft"].map(byId);
-const WEAK = 0.3; // as in results.py
-const SENSES_SHOWN = 12;
+const WEAK = 0.4; // as in results.py
+const [WORDS_SHOWN, SENSES_SHOWN] = [6, 12];
 
 export class Popover {
   #answer = { choices: [], senses: [] };
@@ -40,7 +40,7 @@ export class Popover {
     const others = senses.slice(0, SENSES_SHOWN).filter(({ id }) => id !== sense?.id);
     byId("senses").replaceChildren(...others.map(({ id, gloss }) => button(() => this.onSense(id), `or: ${gloss}`)));
     [box.hidden, this.#active] = [false, -1];
-    this.#list(choices.filter(({ score }) => score >= WEAK).length);
+    this.#list(Math.min(choices.filter(({ score }) => score >= WEAK).length, WORDS_SHOWN));
     this.#preview(this.#shown ? choices[0] : null);
     if (armed && this.#shown) this.#activate(0);
   }
