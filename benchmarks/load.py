@@ -17,7 +17,7 @@ from typing import Any
 from memory import megabytes
 
 from motjuste import Suggester
-from motjuste.substitute import answers
+from motjuste.suggesting import answers
 
 SENTENCES = Path(__file__).parent / "prose" / "sentences.jsonl"
 Case = tuple[str, dict[str, Any], Any]  # route, record, the library's own answer

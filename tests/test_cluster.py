@@ -75,6 +75,16 @@ def local(cli, options, tmp_path_factory):
     return path.read_bytes()
 
 
+@pytest.mark.models
+def test_a_review_is_the_local_one(cli, cluster, tmp_path):
+    (draft := tmp_path / "a.txt").write_text(
+        ("We utilize it. " + "It was 1984. " * 200 + "\n\n") * 5
+    )
+    local = cli("review", draft, "--fast", "--json").records
+    assert cli("review", draft, "--fast", "--json", "--scheduler", cluster.address).records == local
+    assert len(local) == 5
+
+
 def test_a_clusters_index_is_the_local_one(cli, cluster, options, local, tmp_path):
     assert cli(*options, "--scheduler", cluster.address, "--out", tmp_path / "i").status == 0
     assert (tmp_path / "i").read_bytes() == local

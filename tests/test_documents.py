@@ -67,6 +67,20 @@ def edited(text, kind, old, new):
         ("latex", r"see \unknown{big}{big one} \large\label{big} ``big'' \enquote{big} now"),
         ("latex", r"\href{https://big.org/a%20b}{see} \textcolor{big}{now}"),
         ("latex", "see\n\\begin{verbatim}\nbig { %\n\\end{verbatim}\n\\iffalse big \\fi now"),
+        ("text", "see ‘the boys’ house is big’ now"),
+        ("text", 'see:"big" now'),
+        ("text", "see “big.\n\nBig too.” now"),
+        ("markdown", "see \\(big\\) \\begin{align}\nbig\n\\end{align}\n\n$$\na\n\nbig\n$$\n\nnow"),
+        (
+            "markdown",
+            "see <code>a <var>b</var> big</code>\n\n<blockquote>\n\nbig\n\n</blockquote>\n\nnow",
+        ),
+        ("latex", r"see \mintinline{c++}{a big b c} \lstinline{a{b} big} {\tt big} now"),
+        (
+            "latex",
+            "\\iffalse \\ifx a \\fi big \\fi \\textcolor{big}\n{see} \\def\\a{a big b c} now",
+        ),
+        ("latex", r"\newcommand{\be}{\begin{align}}\def\ee{\end{align}} see \be big \ee now"),
         ("latex", r"see \begin{quote}big\end{quote} na\"ive {now"),
     ],
 )
@@ -84,7 +98,7 @@ def test_an_unknown_commands_argument_is_prose_if_it_reads_as_prose():
         ("text", "One\ntwo.\n\n- three\n- four\tfive", ["One two.", "- three", "four", "five"]),
         ("markdown", "| A | great work |\n|-|-|\n| b | c |", ["A", "great work", "b", "c"]),
         ("markdown", "# A *b*\n- c\n  d\n  - e &amp; f", ["A b", "c d", "e & f"]),
-        ("latex", r"A & great \\ b\footnote{c} d\item e", ["A", "great", "b d", "c", "e"]),
+        ("latex", r"A & great \\ b\footnote{c} d\item e", ["A", "great", "b[1] d", "c", "e"]),
     ],
 )
 def test_a_segment_is_a_paragraph_heading_item_or_cell(kind, text, expected):

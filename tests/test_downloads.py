@@ -165,3 +165,14 @@ def test_a_read_only_cache_needs_no_graph_of_the_index(fluent, monkeypatch, tmp_
     monkeypatch.setenv("MOTJUSTE_CACHE", str(tmp_path))
     found = Suggester.load(encoder=encoder).suggest("a [big] house").to_dict()
     assert json.dumps(found) == json.dumps(expected)
+
+
+@pytest.mark.models
+def test_without_the_second_model_there_are_suggestions_and_one_notice(fluent, tmp_path):
+    folder = hub.model_file(default_model("en"), "config.json").parent
+    (tmp_path / "in.txt").write_text("She [bought] it.\nA [big] dog.\n")
+    command = [*SUGGEST[:-1], "--input", tmp_path / "in.txt", "--json", "--model", folder]
+    empty = os.environ | {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    done = subprocess.run(command, env=empty, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout.splitlines()[0])["suggestions"][0]["word"] == "purchased"
+    assert done.stderr.count("The second model") == 1

@@ -236,3 +236,76 @@ def test_the_study_reports_what_eval_measures(cli, swords, corpus, tmp_path):
     assert html.count("data:image/svg+xml") == 3
     assert "R&amp;D" in html
     assert "http" not in html
+
+
+GOLD = [
+    {"id": "a", "text": "He is a [great] artist.", "gold": {"fine": 2, "brilliant": 1}},
+    {"text": "She bought it.", "word": "bought", "gold": ["purchase"]},
+    {"text": "A [quick] look.", "gold": ["brief"]},
+]
+
+
+def jsonl(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def test_a_users_gold_is_scored_by_lemma_and_no_answer_is_a_miss(cli, tmp_path):
+    answers = [
+        {"text": "She bought it.", "start": 4, "end": 10, "suggestions": [{"word": "Purchased"}]},
+        {"id": "a", "suggestions": [{"word": "fine", "score": 0.1}, {"word": "big", "score": 0.9}]},
+    ]
+    files = jsonl(tmp_path / "gold", GOLD), "--predictions", jsonl(tmp_path / "run", answers)
+    done = cli("eval", "jsonl", *files, "--json", "--items", tmp_path / "items")
+    (figures,) = done.records
+    assert (figures["p@1"], figures["p@3"]) == pytest.approx((100 / 3, 200 / 9))
+    assert {pos: (x["targets"], x["p@1"]) for pos, x in figures["by_pos"].items()} == {
+        "adj": (2, 0),
+        "verb": (1, 100),
+    }
+    items = [json.loads(line) for line in (tmp_path / "items").read_text().splitlines()]
+    assert [item["figures"]["p@1"] for item in items] == [0, 100, 0]
+    assert "no answer for 1 of the 3" in done.err
+
+
+@pytest.mark.models
+def test_what_suggest_prints_scores_as_a_run_does(cli, tmp_path):
+    gold = jsonl(tmp_path / "gold.jsonl", GOLD)
+    printed = cli("suggest", "--input", gold, "--json", "--fast").records
+    scored = cli("eval", "jsonl", gold, "--predictions", jsonl(tmp_path / "run", printed), "--json")
+    assert scored.records == cli("eval", "jsonl", gold, "--fast", "-n", 10, "--json").records
+    assert scored.records[0]["f@10"] > 0
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        ({"text": "a [b]"}, 'line 2: "gold" must be'),
+        ({"text": "a b", "gold": []}, "line 2: The text has no target"),
+        (GOLD[0], "line 2: The id 'a' is there twice"),
+    ],
+)
+def test_bad_gold_is_named_by_its_line(cli, tmp_path, record, message):
+    done = cli("eval", "jsonl", jsonl(tmp_path / "gold", [GOLD[0], record]))
+    assert (done.status, message in done.err) == (1, True)
+
+
+def test_swords_counts_every_target_and_prints_no_gap_for_generation(cli, shared, tmp_path):
+    data = next((shared / "benchmarks/swords").glob("*dev*"))
+    first = Benchmark.load("swords", data, "generate").items[0]
+    best = max(first.votes, key=first.votes.get)
+    run = jsonl(tmp_path / "run", [{"substitutes": {first.id: [[best, 1]]}}])
+    (figures,) = cli("eval", "swords", data, "--predictions", run, "--json").records
+    assert (figures["strict_c_p@1"], "gap_rat" in figures) == (pytest.approx(100 / 370), True)
+    assert "gap_rat" not in cli("eval", "swords", data, "--predictions", run).out
+
+
+@pytest.mark.parametrize(("name", "count"), [("sws", 1440), ("twsi", 6165)])
+def test_sws_and_twsi_give_their_own_gold_full_marks(cli, shared, tmp_path, name, count):
+    data = shared / "benchmarks" / name
+    items = Benchmark.load(name, data, "generate").items
+    answers = ({"id": x.id, "suggestions": [{"word": word} for word in x.votes]} for x in items)
+    (figures,) = cli(
+        "eval", name, data, "--predictions", jsonl(tmp_path / "run", answers), "--json"
+    ).records
+    assert (figures["targets"], figures["p@1"]) == (count, 100)

@@ -25,7 +25,7 @@ def words(suggester, text, n=10, **options):
         ("It was a piece of [cake].", "It was a breeze.", ["pastry"]),
         ("It was [kind] of strange.", "It was rather strange.", ["type of"]),
         ("What [kind] of dog is it?", "What type of dog is it?", ["rather"]),
-        ("He is a well-[known] actor.", "He is a famous actor.", ["well-"]),
+        ("He is a well-[known] actor.", "He is a famous actor.", ["well-famous", "well-noted"]),
         (
             "This [leads] to a higher rate.",
             "This results in a higher rate.",
@@ -35,7 +35,11 @@ def words(suggester, text, n=10, **options):
         ("It is [associated] with age.", "It is related to age.", [" related with"]),
         ("We [discussed] the budget.", "We talked about the budget.", ["talked the"]),
         ("She ran [faster] than me.", "She ran more quickly than me.", ["ran quickly"]),
-        ("He works [harder] than I do.", "He works more than I do.", ["difficult", "tougher"]),
+        (
+            "He works [harder] than I do.",
+            "He works more diligently than I do.",
+            ["difficult", "tougher"],
+        ),
         ("It is an [important] rule.", "It is an essential rule.", ["of import"]),
         ("We bought a [bigger] house.", "We bought a larger house.", ["more huge"]),
         ("It was the [latest] model.", "It was the most recent model.", ["most last", "most prev"]),

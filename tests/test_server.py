@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from serving import serving
 
+from motjuste import Document
+
 ARTIST = "He is a [great] artist."
 JSON = {"Content-Type": "application/json"}
 
@@ -38,10 +40,18 @@ def test_each_route_gives_what_the_library_does(server, fluent):
     assert [own["text"] for own in varied["variants"]] == [own.text for own in expected]
 
 
+def test_a_review_is_the_librarys_and_the_pages_old_route_still_answers(server, fluent):
+    text = "🎉 We *utilize* `utilize`."
+    _, answer, _ = call(server.port, "/v1/review", {"id": 7, "text": text, "format": "markdown"})
+    (finding,) = fluent.review(Document.from_text(text, "markdown"))
+    assert answer == {"id": 7, "text": text, "findings": [finding.to_dict()]}
+    assert call(server.port, "/page/repeats", {"text": "storm storms"})[1] == [[0, 5], [6, 12]]
+
+
 def test_health_and_the_schema(server):
     assert call(server.port, "/health")[1]["languages"] == ["en", "it"]
     paths = call(server.port, "/openapi.json")[1]["paths"]
-    assert set(paths) == {"/health", "/v1/suggest", "/v1/rank", "/v1/augment"}
+    assert set(paths) == {"/health", "/v1/suggest", "/v1/rank", "/v1/augment", "/v1/review"}
 
 
 @pytest.mark.parametrize(
@@ -67,6 +77,8 @@ def test_health_and_the_schema(server):
         ("rank", {"text": ARTIST, "candidates": []}, "candidates"),
         ("rank", {"text": ARTIST, "candidates": [" "]}, "1 to 500"),
         ("rank", {"text": ARTIST, "candidates": ["a"] * 5001}, "5000"),
+        ("review", {"text": "a", "checks": ["spelling"]}, "checks"),
+        ("review", {"text": "a", "format": "word"}, "format"),
         ("augment", {}, "text"),
         ("augment", {"text": None}, "string"),
         ("augment", {"text": "a " * 10_001}, "20000"),

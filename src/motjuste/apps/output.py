@@ -77,16 +77,16 @@ def print_suggestions(result: dict[str, Any]) -> None:
     header = [target, "score", "in the sentence"]
     rows = [
         [
-            own["word"] + marks("informal" in own, own.get("caution")),
-            f"{own['score']:.2f}",
-            _preview(result["text"], own["edit"]),
+            entry["word"] + marks("informal" in entry, entry.get("caution")),
+            f"{entry['score']:.2f}",
+            _preview(result["text"], entry["edit"]),
         ]
-        for own in suggestions
+        for entry in suggestions
     ]
-    if any("explanation" in own for own in suggestions):
+    if any("explanation" in entry for entry in suggestions):
         header.append("why")
-        for row, own in zip(rows, suggestions, strict=True):
-            reasons = sorted(own.get("explanation", {}).items(), key=lambda pair: -abs(pair[1]))
+        for row, found in zip(rows, suggestions, strict=True):
+            reasons = sorted(found.get("explanation", {}).items(), key=lambda pair: -abs(pair[1]))
             row.append(", ".join(f"{name} {value:+.2f}" for name, value in reasons[:3]))
     sure = sum(not 0 <= entry["score"] < WEAK for entry in suggestions)
     if 0 < sure < len(rows):

@@ -165,7 +165,9 @@ def senses(
     from motjuste.index.format import default_model
 
     _check_page(out)
-    names = list(dict.fromkeys(n for own in model or [default_model(lang)] for n in own.split(",")))
+    names = list(
+        dict.fromkeys(n for given in model or [default_model(lang)] for n in given.split(","))
+    )
     for name in names:
         check_model(name)  # now, and not after the others have run
     tagged = Tagged.drawn(read_tagged(data), sample, seed)

@@ -55,7 +55,7 @@ def evaluate_wic(params: dict[str, Any]) -> None:
         leads = statistics.compare(wic.tallied(answers == truth), wic.tallied(other == truth), seed)
         found["against"] = {name: asdict(leads[name])}
     if params["output"]:
-        write_text(Path(params["output"]), "".join("T\n" if own else "F\n" for own in answers))
+        write_text(Path(params["output"]), "".join("T\n" if same else "F\n" for same in answers))
     (print_json if params["as_json"] else _show)(found)
 
 
@@ -91,11 +91,11 @@ def _show(found: dict[str, Any]) -> None:
         print("lead: {difference:+.1f} ({low:+.1f} to {high:+.1f}), p = {p:.3f}".format(**lead))
     if prompts := found.get("prompts"):
         print("\nA plain cosine of first subwords, with a tuned threshold, by layer (Table 8):")
-        rows = [[key, *(f"{n:.1f}" for n in own["by_layer"])] for key, own in prompts.items()]
+        rows = [[key, *(f"{n:.1f}" for n in table["by_layer"])] for key, table in prompts.items()]
         print_table(["prompt", *map(str, range(1, len(rows[0])))], rows, range(1, len(rows[0])))
         print(f"\nThe last layer; {found['first_word_pairs']} pairs are of first words (Table 9):")
         parts = ("last_layer", "first_words", "others")
         print_table(
             ["prompt", "all", "first words", "others"],
-            [[key, *(cell(own[part]) for part in parts)] for key, own in prompts.items()],
+            [[key, *(cell(table[part]) for part in parts)] for key, table in prompts.items()],
         )

@@ -39,7 +39,7 @@ def read_semeval(folder: Path, split: str | None = None) -> list[Item]:
             f"{folder} has no {lacking}. It needs *.xml or *.preprocessed files, and files with "
             "'gold' and the split in their name."
         )
-    pools = _pools(files, [pair for own in gold.values() for pair in own.items()])
+    pools = _pools(files, [pair for by_item in gold.values() for pair in by_item.items()])
     items = []
     for (lexelt, number), votes in chosen.items():
         if number not in targets:

@@ -112,6 +112,10 @@ def from_bytes(
         raise MotjusteError(
             f"{name} is not {encoding}. Name its encoding with --encoding."
         ) from error
+    if text.encode(encoding) != data:
+        raise MotjusteError(
+            f"{name} would not come back from {encoding} as it is. Save it as UTF-8."
+        )
     mark = _MARK.encode(encoding) if text.startswith(_MARK) else b""
     return Document(text.removeprefix(_MARK), kind, name, encoding, mark)
 

@@ -1,6 +1,7 @@
 """LaTeX. Nothing is expanded: a command is known by its name, or by how its argument reads."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,17 +9,23 @@ from pylatexenc import latexwalker
 from pylatexenc.macrospec import LatexContextDb
 
 from motjuste.documents.segments import FREE, QUOTED, THING, Builder, Segment, comment
-from motjuste.errors import MotjusteError
+from motjuste.errors import UsageError
 from motjuste.storage.lists import read_lists
 
 _LISTS = read_lists(__file__, "latex")
 _NEVER = re.compile("|".join(sorted(_LISTS["never"])))
-# What the parser must not look into, since a % or a brace means nothing there.
+_GROUP = r"\{(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+\}"  # four deep
+_DEFINITION = (
+    r"\\(?:(?:re)?newcommand\*?|providecommand|[gex]?def)\s*\{?\\(?P<macro>[A-Za-z@]+)\}?"
+    rf"[^{{}}\n]{{0,40}}(?P<meaning>{_GROUP})"
+)
+# What the parser must not look into, since a %, a brace or a \begin means nothing there.
 _VERBATIM = re.compile(
     rf"(?P<hidden>\\begin\{{(?P<name>(?:{'|'.join(sorted(_LISTS['verbatim']))})\*?)\}}"
-    r".*?(?:\\end\{(?P=name)\}|\Z)|\\iffalse\b.*?(?:\\fi\b|\Z)"
-    r"|\\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?|mintinline\{\w*\}|url|path)"
-    r"(?:\{[^}\n]*\}|(?P<mark>[^\w\s{])[^\n]*?(?P=mark)))"
+    r".*?(?:\\end\{(?P=name)\}|\Z)|\\iffalse\b(?:\\if(?!f\b).{0,2000}?\\fi\b|.)*?(?:\\fi\b|\Z)"
+    r"|\\(?:verb\*?|lstinline(?:\[[^\]\n]*\])?|mintinline\{[^}\n]*\}|url|path)"
+    rf"(?:{_GROUP}|(?P<mark>[^\w\s{{])[^\n]*?(?P=mark))"
+    rf"|(?=\{{\\tt(?:family)?\b){_GROUP}|{_DEFINITION}|\\(?:re)?newenvironment{_GROUP}[^{{\n]*{_GROUP}\s*{_GROUP})"
     r"|(?<=\\href\{)(?P<address>[^}\n]*)|\\href(?=\{)|\\.|%[^\r\n]*",
     re.S,
 )
@@ -27,16 +34,14 @@ _PIECE = re.compile(
     r"(?P<end>&|(?:\r\n?+|\n)[ \t]*+[\r\n]\s*)|(?P<hidden>\0+)|(?P<tie>~)|(?P<mark>``|''|`)"
 )
 _MARKS = {"``": "“", "''": "”", "`": "‘"}
-_OPTION = re.compile(r"\*?(?:\[[^\]\n]{0,200}\]){0,2}")
+_OPTION = re.compile(r"\*?(?:\[[^\]\n]{0,200}\]){0,2}(?:[ \t]*+\r?\n?[ \t]*+(?=\{(?!\\)))?")
 _READS_AS_PROSE = re.compile(r"(?:[^\W\d_]+[,;:.]?\s+){3}[^\W\d_]")
 _ACCENTS = "'`^\"~=."
 
 
 def read_latex(source: str) -> Iterator[Segment]:
     """The segments of the document's body, or of a whole file that is only part of one."""
-    visible = _VERBATIM.sub(
-        lambda m: _HIDDEN * len(m[0]) if m["hidden"] or m["address"] else m[0], source
-    )
+    visible = _visible(source)
     body = re.search(r"^[^%\r\n]*?\\begin\{document\}", visible, re.M)
     start = body.end() if body else 0
     end = visible.rfind("\\end{document}", start)
@@ -46,9 +51,29 @@ def read_latex(source: str) -> Iterator[Segment]:
     try:
         reader.read(parser.get_latex_nodes(start)[0], FREE)
     except RecursionError:
-        raise MotjusteError("The LaTeX is nested too deeply. Close its open braces.") from None
+        raise UsageError("The LaTeX is nested too deeply. Close its open braces.") from None
     yield from (comment(match[1], match.start()) for match in preamble)
     yield from sorted(reader.finish(), key=lambda segment: segment.starts[0])
+
+
+def _visible(source: str) -> str:
+    """Without code, definitions, and maths between a writer's own names for \\begin and \\end."""
+
+    def hide(match: re.Match[str]) -> str:
+        return _HIDDEN * len(match[0]) if match["hidden"] or match["address"] else match[0]
+
+    def hidden(match: re.Match[str]) -> str:
+        return _HIDDEN * len(match[0])
+
+    visible, names = _VERBATIM.sub(hide, source), defaultdict[str, dict[str, str]](dict)
+    for match in re.finditer(_DEFINITION, source):
+        if edge := re.fullmatch(r"\{\s*\\(begin|end)\{(\w+)\*?\}\s*\}", match["meaning"]):
+            names[edge[2]][edge[1]] = match["macro"]
+    for pair in (
+        pair for name, pair in names.items() if name in _LISTS["opaque"] and len(pair) == 2
+    ):
+        visible = re.sub(rf"(?s)\\{pair['begin']}\b.*?(?:\\{pair['end']}\b|\Z)", hidden, visible)
+    return visible
 
 
 class _Reader:
@@ -116,6 +141,8 @@ class _Reader:
             self.read(last.nodelist, guard)
             self.finish("heading" if name in _LISTS["headings"] else "paragraph")
             self._builder = outer
+            if name in _LISTS["asides"]:  # so that no edit reaches across it
+                outer.atom(start, end, "[1]")
         elif last and (name in _LISTS["inline"] or self._has_prose(name, last)):
             self.read(last.nodelist, guard)
         elif name not in _LISTS["silent"]:

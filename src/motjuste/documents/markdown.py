@@ -20,21 +20,42 @@ _INLINE = ("Emphasis", "Strong", "Strikethrough", "Link")
 _NOT_PROSE = ("CodeBlock", "HtmlBlock", "MetadataBlock")
 _ELEMENT = re.compile(r"<(/?)(?:code|kbd|samp|var|tt|pre|script|style|q)\b", re.IGNORECASE)
 _MODULE = re.compile(r"(?:import .*['\"]|export (?:const|default|function|let|\{))")  # MDX
+# Maths that other renderers know, and the parser does not; and HTML that outlasts a blank line.
+_FORMULA = re.compile(
+    r"\\\((?:(?!\\\().){1,500}?\\\)|^[ \t]*+(?:\\\[|\$\$)[ \t]*+\r?$.{1,3000}?(?:\\\]|\$\$)"
+    r"|\\begin\{(?P<name>\w+\*?)\}(?:(?!\\begin\{(?P=name)).){1,5000}?\\end\{(?P=name)\}"
+    r"|(?<!`)<(?P<tag>pre|blockquote)\b(?:(?!<(?P=tag)).){1,20000}?</(?P=tag)>",
+    re.M | re.S,
+)
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.S)
 
 
 def read_markdown(source: str) -> Iterator[Segment]:
     """Its segments. A heading that the document links to is locked, since that names it."""
     anchors = set(re.findall(r"\]\(#([^()\s]+)", source))
+    formulas = bytearray(len(source))
+    for match in _FORMULA.finditer(source):
+        formulas[slice(*match.span())] = bytes([LOCKED]) * len(match[0])
     for segment in _segments(source):
         anchor = re.sub(r"[^\w-]", "", segment.text.strip().lower().replace(" ", "-"))
+        segment = _without(segment, formulas)
         if _MODULE.match(segment.text) or (segment.kind == "heading" and anchor in anchors):
             segment = replace(segment, guards=bytes([LOCKED]) * len(segment.text))
         yield segment
 
 
+def _without(segment: Segment, locked: bytearray) -> Segment:
+    """With the guards of a mask over the source too."""
+    if LOCKED not in locked[segment.starts[0] : segment.ends[-1]]:
+        return segment
+    guards = (
+        max(guard, locked[at]) for guard, at in zip(segment.guards, segment.starts, strict=False)
+    )
+    return replace(segment, guards=bytes(guards))
+
+
 def _segments(source: str) -> Iterator[Segment]:
-    builder, skipped, quotes, in_code, after_a_break = Builder(source), 0, 0, False, False
+    builder, skipped, quotes, in_code, after_a_break = Builder(source), 0, 0, 0, False
     comments: list[Segment] = []
     for name, value, start, end in _events(source):
         if skipped:  # how deep this is within what is passed over
@@ -54,7 +75,7 @@ def _segments(source: str) -> Iterator[Segment]:
         elif name in ("Code", "InlineMath", "DisplayMath"):
             builder.atom(start, end)
         elif name == "InlineHtml" and (element := _ELEMENT.match(value)):
-            in_code = not element[1]
+            in_code = max(in_code + (-1 if element[1] else 1), 0)
         elif name == "InlineHtml" and value.lower().startswith("<br"):
             builder.atom(start, end, " ")
         elif name == "Start" and (tag == "Image" or _is_its_own_key(value)):
@@ -65,7 +86,7 @@ def _segments(source: str) -> Iterator[Segment]:
             yield from builder.finish(
                 "heading" if (name, tag) == ("End", "Heading") else "paragraph"
             )
-            comments, in_code = [], False
+            comments, in_code = [], 0
             if name == "Start" and tag in _NOT_PROSE:
                 skipped = 1
             elif tag == "BlockQuote" and value[tag] is None:  # not an alert, such as [!NOTE]

@@ -19,13 +19,18 @@ def as_typed(document: Document) -> str:
     return _END.sub("\n", document.text)
 
 
-def closed_stretches(document: Document) -> list[tuple[int, str]]:
-    """What a review may not change in a Word file, each with its paragraph's number from 0."""
+def closed_stretches(document: Document) -> list[tuple[int, str, int]]:
+    """What a review may not change in a Word file: a paragraph, some words, and which use of them.
+
+    Both count from 0. Unlike offsets, these hold while the rest of the paragraph is edited.
+    """
     stretches, line, done = [], 0, 0
     for segment in (segment for segment in segments_of(document) if segment.kind != "comment"):
         line += document.text.count("\n", done, done := segment.starts[0])
         for match in re.finditer(b"[^%c]+" % FREE, segment.guards):
-            stretches.append((line, document.text[slice(*segment.source_span(*match.span()))]))
+            start, end = segment.source_span(*match.span())
+            words, first = document.text[start:end], document.text.rfind("\n", 0, start) + 1
+            stretches.append((line, words, document.text.count(words, first, start)))
     return stretches
 
 

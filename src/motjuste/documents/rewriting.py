@@ -33,7 +33,7 @@ def changes(old: str, new: str) -> Iterator[tuple[Span, Span]]:
     cuts = [[0, *(m.end() for m in re.finditer(r"[^\W_]+|.", text, re.S))] for text in (old, new)]
     one, two = ([t[a:b] for a, b in pairwise(c)] for t, c in zip((old, new), cuts, strict=True))
     runs: list[list[int]] = []
-    for tag, *run in SequenceMatcher(None, one, two, autojunk=False).get_opcodes():
+    for tag, *run in SequenceMatcher(None, one, two).get_opcodes():
         if tag != "equal" and runs and not "".join(one[runs[-1][1] : run[0]]).strip():
             runs[-1][1::2] = run[1::2]
         elif tag != "equal":

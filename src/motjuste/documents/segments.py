@@ -11,8 +11,9 @@ from motjuste.text.spans import Span
 FREE, QUOTED, LOCKED = range(3)
 THING = "X"  # code or a formula in a sentence reads as a name
 _QUOTED = re.compile(
-    r"“[^”]*”?|«[^»]*»?|„[^“”]*[“”]?|(?<![^\s(\[—–-])\"(?=\S)[^\"]*\"?"
-    r"|(?<![^\s(\[—–])(?:‘|'(?=\w))(?:[^'’]|['’](?=\w)){1,600}+['’]"
+    r"\A[^“„«\"”»]*+[”»]"  # a quotation that began in an earlier paragraph
+    r"|“[^”]*”?|«[^»]*»?|„[^“”]*[“”]?|(?<![^\s(\[—–:,-])\"(?=\S)[^\"]*\"?"
+    r"|(?<![^\s(\[—–])(?:‘|'(?=\w))(?:[^'’]|['’](?=\w)|(?<=s)’(?=[^‘’]{1,600}’\W)){1,600}+['’]"
 )
 
 

@@ -1,5 +1,6 @@
 """Writing edits into a Word document as tracked changes, with comments."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
@@ -16,6 +17,7 @@ from motjuste.errors import UsageError
 from motjuste.text.edits import Edit
 
 AUTHOR = "motjuste"
+_UNWRITABLE = re.compile("[\x00-\x08\n-\x1f\ud800-\udfff]")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -27,7 +29,11 @@ def track(
     starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
     for edit in reversed(edits):
         old, number = source[edit.start : edit.end], bisect_right(starts, edit.start) - 1
-        if "\n" in old or "\ufffc" in old or not edit.text.isprintable():
+        if (
+            "\n" in old
+            or old.count("\ufffc") != edit.text.count("\ufffc")
+            or _UNWRITABLE.search(edit.text)
+        ):
             raise UsageError(f"{edit} is not within one paragraph's words. Make it smaller.")
         shift, marked = edit.start - starts[number], list[Any]()
         for (start, end), new in reversed(list(changes(old, edit.text))):

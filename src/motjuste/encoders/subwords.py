@@ -46,12 +46,20 @@ def tokenize_masked(tokenizer: "Tokenizer", target: Target, mask_id: int | None)
     if mask_id is None:
         raise UsageError("The model has no mask token. Choose a masked language model.")
     whole = tokenize(tokenizer, target.text)
-    own = covering(whole.offsets, target.span)
-    if len(own) and own[0] > 0:  # BPE leaves the space before a rare word as a subword of its own
-        start, end = whole.offsets[own[0] - 1]
-        own = np.append(own[0] - 1, own) if end and not target.text[start:end].strip() else own
-    whole.ids[own[:1]], whole.offsets[own[:1]] = mask_id, target.span
-    return Subwords(np.delete(whole.ids, own[1:]), np.delete(whole.offsets, own[1:], axis=0))
+    covered = covering(whole.offsets, target.span)
+    if (
+        len(covered) and covered[0] > 0
+    ):  # BPE leaves the space before a rare word as a subword of its own
+        start, end = whole.offsets[covered[0] - 1]
+        covered = (
+            np.append(covered[0] - 1, covered)
+            if end and not target.text[start:end].strip()
+            else covered
+        )
+    whole.ids[covered[:1]], whole.offsets[covered[:1]] = mask_id, target.span
+    return Subwords(
+        np.delete(whole.ids, covered[1:]), np.delete(whole.offsets, covered[1:], axis=0)
+    )
 
 
 def prepare(tokenizer: "Tokenizer") -> "Tokenizer":

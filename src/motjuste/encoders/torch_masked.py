@@ -78,8 +78,8 @@ class TorchMaskedModel(TorchEncoder):
             reach = reach * 2 // 3
             window = window_around(window, reach)
             encoded = self._tokenizer.encode(window.text, window.text if twice else None)
-        own = np.array([sequence == int(twice) for sequence in encoded.sequence_ids])
-        target = covering(np.array(encoded.offsets) * own[:, None], window.span)
+        in_text = np.array([sequence == int(twice) for sequence in encoded.sequence_ids])
+        target = covering(np.array(encoded.offsets) * in_text[:, None], window.span)
         return np.array(encoded.ids), np.array(encoded.type_ids), target
 
 

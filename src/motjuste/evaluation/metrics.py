@@ -54,9 +54,9 @@ def swords_gold(item: Item, lemmatize: Lemmatizer) -> dict[str, float]:
         lemma = swords_lemma(word, item, lemmatize)
         votes[lemma] += item.votes[word]
         judges[lemma] += count
-    own = swords_lemma(item.target.word, item, lemmatize)
+    target = swords_lemma(item.target.word, item, lemmatize)
     return {
-        lemma: votes[lemma] / count for lemma, count in judges.items() if count and lemma != own
+        lemma: votes[lemma] / count for lemma, count in judges.items() if count and lemma != target
     }
 
 

@@ -80,7 +80,7 @@ def threshold_results(
     thresholds = np.array([best_threshold(column, known) for column in on_tuning.T])
     chosen = int(np.argmax(((on_tuning >= thresholds) == known[:, None]).sum(axis=0)))
     right, first = (cosines >= thresholds) == (golds(pairs) == 1)[:, None], both_first(pairs)
-    apart = [accuracy(right[own, -1], seed) if own.any() else None for own in (first, ~first)]
+    apart = [accuracy(right[rows, -1], seed) if rows.any() else None for rows in (first, ~first)]
     return Prompted(
         thresholds=thresholds.tolist(),
         by_layer=(100 * right.mean(axis=0)).tolist(),

@@ -72,8 +72,8 @@ def cluster_words(found: Occurrences, vocabulary: Mapping[int, str], k: int, see
     *_, parts, dim = found.directions.shape
     result = np.zeros((len(present), k, parts * dim), np.float32)
     for row, word in enumerate(present):
-        own = np.flatnonzero(found.words == word)
+        rows_of_word = np.flatnonzero(found.words == word)
         rng = np.random.default_rng([seed, zlib.crc32(vocabulary[word].encode())])
-        directions = found.directions[own].astype(np.float32)
-        result[row] = sense_vectors(directions, found.lengths[own], k, rng)
+        directions = found.directions[rows_of_word].astype(np.float32)
+        result[row] = sense_vectors(directions, found.lengths[rows_of_word], k, rng)
     return result

@@ -69,12 +69,12 @@ def _cluster_files(folder: Path) -> list[Path]:
     count = max(int(stated[1]) if stated else 0, *(int(path.parent.name[1:]) + 1 for path in files))
     ordered = []
     for k in range(count):
-        own = [path for path in files if path.parent.name == f"K{k}"]
-        if len(own) != 1:
+        chosen = [path for path in files if path.parent.name == f"K{k}"]
+        if len(chosen) != 1:
             raise MotjusteError(
-                f"{Path(sets[0], f'K{k}')} has {len(own)} vec*.txt files. It needs exactly one."
+                f"{Path(sets[0], f'K{k}')} has {len(chosen)} vec*.txt files. It needs exactly one."
             )
-        ordered += own
+        ordered += chosen
     return ordered
 
 

@@ -93,11 +93,11 @@ def draw_samples(files: Sequence[Path], settings: Sampling, progress: Progress) 
 def _quotas(counts: Array, settings: Sampling) -> tuple[Array, Array]:
     """The counts without what the fallbacks are not needed for, and each word's own N."""
     main = len(counts) - bool(settings.fallbacks)
-    own = counts[:main].sum(axis=0)
+    in_main = counts[:main].sum(axis=0)
     wanted = np.where(
-        own < settings.samples, settings.rare_samples or settings.samples, settings.samples
+        in_main < settings.samples, settings.rare_samples or settings.samples, settings.samples
     )
-    return np.concatenate([counts[:main], counts[main:] * (own < wanted)]), wanted
+    return np.concatenate([counts[:main], counts[main:] * (in_main < wanted)]), wanted
 
 
 def _chunks(

@@ -99,11 +99,13 @@ def encode_shard(encoder: Encoder, shard: Shard) -> Array:
         batch = by_length[first : first + 64]
         encodings = encoder.encode([shard.sentences[i] for i in batch], shard.layers)
         for sentence, encoding in zip(batch, encodings, strict=True):
-            own = np.flatnonzero(rows[:, 0] == sentence)
-            vectors = np.array([word_vector(encoding, tuple(span)) for span in rows[own, 2:]])
+            in_sentence = np.flatnonzero(rows[:, 0] == sentence)
+            vectors = np.array(
+                [word_vector(encoding, tuple(span)) for span in rows[in_sentence, 2:]]
+            )
             vectors = (vectors.sum(axis=1) if shard.summed else vectors).reshape(-1, *shape)
-            records["length"][own] = np.linalg.norm(vectors, axis=-1)
-            records["direction"][own] = unit(vectors)
+            records["length"][in_sentence] = np.linalg.norm(vectors, axis=-1)
+            records["direction"][in_sentence] = unit(vectors)
     return records
 
 

@@ -15,7 +15,7 @@ from motjuste.text.sentences import sentence_ends
 from motjuste.text.spans import Span
 from motjuste.text.windows import lookup_form
 
-_PARAGRAPHS_KEPT = 512  # so that a draft that is being edited is not read again
+_PARAGRAPHS_KEPT = 2048  # so that a draft that is being edited is not read again
 _DIRECTIVE = re.compile(r"\s*motjuste:\s*(off|on|ignore|keep)\b(.*)", re.IGNORECASE | re.S)
 
 

@@ -22,8 +22,8 @@ def find_uses(word: str, texts: Iterable[str], language: Language) -> Iterator[T
 
     @cache
     def is_a_form(typed: str) -> bool:
-        own = lookup_form(typed)
-        return own == wanted or language.lemma(own) in lemmas
+        spelled = lookup_form(typed)
+        return spelled == wanted or language.lemma(spelled) in lemmas
 
     def spans(text: str) -> list[Span]:
         if not _WORD.fullmatch(wanted):

@@ -71,11 +71,11 @@ class Senses:
         check_choice("The engine", engine, ("onnx", "torch"))
         keywords = {"lang": lang, "model": model, "engine": engine, "device": device}
         given = {"encoder": encoder, "precision": precision, "index": index, "prompt": prompt}
-        own = load_index(Path(index)) if index else None
-        code = lang or (own.lang if own else "en")
+        loaded = load_index(Path(index)) if index else None
+        code = lang or (loaded.lang if loaded else "en")
         borrowed = not (encoder or model)
         if encoder is None:
-            name = model or (own.model if own else default_model(code))
+            name = model or (loaded.model if loaded else default_model(code))
             encoder = load_encoder(name, engine, device, precision)
 
         @cache
@@ -178,8 +178,8 @@ class Senses:
         found = group_uses(space.project(self._units(uses)), space.grouping_threshold, groups)
         members = [[uses[row] for row in rows] for rows in found]
         return [
-            SenseGroup(labels, [Example(use.text, use.start, use.end) for use in own])
-            for labels, own in zip(self._labels(members), members, strict=True)
+            SenseGroup(labels, [Example(use.text, use.start, use.end) for use in member])
+            for labels, member in zip(self._labels(members), members, strict=True)
         ]
 
     @cached_property
@@ -191,8 +191,8 @@ class Senses:
 
     def _read(self, targets: Sequence[Target], layers: Sequence[int], pooling: str) -> Array:
         vectors = word_vectors(self._encoder, targets, layers, pooling)
-        for target, own in zip(targets, vectors, strict=True):
-            if not own.any():
+        for target, vector in zip(targets, vectors, strict=True):
+            if not vector.any():
                 raise UsageError(f"The model sees nothing in {target.word!r}. Choose a word.")
         return vectors
 
@@ -209,10 +209,12 @@ class Senses:
         suggester, votes = self._suggester(), [Counter[str]() for _ in groups]
         if suggester is None:
             return [[] for _ in groups]
-        for own, uses in zip(votes, groups, strict=True):
+        for tally, uses in zip(votes, groups, strict=True):
             for use in (asked := uses[:_ASKED_USES]):
                 for found in suggester.suggest(use.text, _SUGGESTIONS, span=use.span).suggestions:
-                    own[found.lemma] += round(100 * found.score / len(asked))
+                    tally[found.lemma] += round(100 * found.score / len(asked))
         everyone = sum(votes, Counter[str]())
-        scores = [{lemma: n * n / everyone[lemma] for lemma, n in (+own).items()} for own in votes]
-        return [sorted(own, key=own.__getitem__, reverse=True)[:_LABELS] for own in scores]
+        scores = [
+            {lemma: n * n / everyone[lemma] for lemma, n in (+tally).items()} for tally in votes
+        ]
+        return [sorted(scored, key=scored.__getitem__, reverse=True)[:_LABELS] for scored in scores]

@@ -54,8 +54,8 @@ def pairs_within(vectors: Array, groups: Array) -> Pairs:
     sums = np.zeros(len(sizes))
     for group, rows in enumerate(members(groups)):
         if len(rows) > 1:
-            own = vectors[rows].astype(np.float64)
-            sums[group] = (np.square(own.sum(axis=0)).sum() - np.square(own).sum()) / 2
+            uses = vectors[rows].astype(np.float64)
+            sums[group] = (np.square(uses.sum(axis=0)).sum() - np.square(uses).sum()) / 2
     return Pairs(sums, sizes * (sizes - 1) // 2)
 
 
@@ -80,11 +80,11 @@ def pairs_by_distance(vectors: Array, groups: Array, positions: Array) -> Pairs:
     sums, counts = np.zeros(reach), np.zeros(reach)
     for rows in (rows for rows in members(groups) if len(rows) > 1):
         places, owners, sizes = np.unique(positions[rows], return_inverse=True, return_counts=True)
-        own = vectors[rows].astype(np.float64)
-        totals = (owners == np.arange(len(places))[:, None]) @ own
+        uses = vectors[rows].astype(np.float64)
+        totals = (owners == np.arange(len(places))[:, None]) @ uses
         distances = np.abs(places[:, None] - places).ravel()
         sums += np.bincount(distances, (totals @ totals.T).ravel(), reach) / 2
         counts += np.bincount(distances, np.outer(sizes, sizes).ravel(), reach) / 2
-        sums[0] -= np.square(own).sum() / 2  # no word pairs with itself
+        sums[0] -= np.square(uses).sum() / 2  # no word pairs with itself
         counts[0] -= len(rows) / 2
     return Pairs(sums, counts)

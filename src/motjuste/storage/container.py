@@ -123,13 +123,13 @@ def stored_fields(value: Any, prefix: str = "") -> dict[str, Array]:
     """The arrays that store a dataclass of arrays, string lists, `Ragged` and such dataclasses."""
     arrays: dict[str, Array] = {}
     for item in fields(value):
-        name, own = prefix + item.name, getattr(value, item.name)
-        if isinstance(own, Ragged):
-            arrays |= {name: own.items, f"{name}.sizes": np.diff(own.bounds).astype(np.int32)}
-        elif is_dataclass(own):
-            arrays |= stored_fields(own, f"{name}.")
+        name, part = prefix + item.name, getattr(value, item.name)
+        if isinstance(part, Ragged):
+            arrays |= {name: part.items, f"{name}.sizes": np.diff(part.bounds).astype(np.int32)}
+        elif is_dataclass(part):
+            arrays |= stored_fields(part, f"{name}.")
         else:
-            arrays[name] = pack_strings(own) if isinstance(own, list) else own
+            arrays[name] = pack_strings(part) if isinstance(part, list) else part
     return arrays
 
 

@@ -36,8 +36,8 @@ def validation_score(
 
     The two words may differ in subwords, so each counts as the mean of its own.
     """
-    own = covering(before.offsets, old)
-    left, right = int(own[0]), len(attention) - int(own[-1]) - 1
+    replaced = covering(before.offsets, old)
+    left, right = int(replaced[0]), len(attention) - int(replaced[-1]) - 1
 
     def aligned(encoding: Encoding, span: Span) -> Array:
         states = encoding.states
@@ -46,7 +46,9 @@ def validation_score(
 
     if len(after.states) < left + right:
         return 0.0
-    weights = np.concatenate([attention[:left], [attention[own].mean()], attention[own[-1] + 1 :]])
+    weights = np.concatenate(
+        [attention[:left], [attention[replaced].mean()], attention[replaced[-1] + 1 :]]
+    )
     return float(weights @ cosine(aligned(before, old), aligned(after, new)))
 
 

@@ -95,8 +95,8 @@ class PaperMethod:
 
     def __init__(self, encoder: Encoder, index: Index, rerank: str, settings: PaperSettings):
         self._encoder, self._index, self._rerank, self._settings = encoder, index, rerank, settings
-        own = index.fingerprint == encoder.info.fingerprint
-        retrieval = index.layers if own else ()
+        is_its_encoder = index.fingerprint == encoder.info.fingerprint
+        retrieval = index.layers if is_its_encoder else ()
         reranking = choose_layers(encoder.info, settings.layers or retrieval or None)
         self._layers = sorted({*retrieval, *reranking})
         self._retrieval = np.searchsorted(self._layers, retrieval)
@@ -143,8 +143,11 @@ class PaperMethod:
 
     def rerank(self, reading: Reading, words: Sequence[str]) -> Array:
         """Eq. 4 for some words."""
-        own, swapped = reading.vectors[self._reranking], reading.swap(words)[:, self._reranking]
-        return rerank_scores(own, swapped, self._encoder.info.parts)
+        original, swapped = (
+            reading.vectors[self._reranking],
+            reading.swap(words)[:, self._reranking],
+        )
+        return rerank_scores(original, swapped, self._encoder.info.parts)
 
     def _scored(self, words: Sequence[str], scores: Array, request: Request) -> list[Scored]:
         reason = "index" if self._rerank == "none" else "context"

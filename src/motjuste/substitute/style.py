@@ -74,7 +74,7 @@ def kept_spans(text: str, terms: Iterable[str], within: Span | None = None) -> l
         head = re.match(r"[a-z0-9]{3}", term.lower())
         if term and (head is None or head[0] in words):
             found += [
-                own for form in (term, f"{term}s", f"{term}es") for own in spans_of(part, form)
+                span for form in (term, f"{term}s", f"{term}es") for span in spans_of(part, form)
             ]
     return [(start + first, start + last) for first, last in found]
 

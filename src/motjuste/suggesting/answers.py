@@ -39,17 +39,17 @@ def augment_record(
     tool: Suggester, record: Values, options: Values, column: str = "text"
 ) -> dict[str, Any]:
     """The record with its `variants`. It may add words or [start, end] pairs to `protect`."""
-    own = _listed(record.get("protect") or [])
-    if not isinstance(own, list):
+    protected = _listed(record.get("protect") or [])
+    if not isinstance(protected, list):
         raise UsageError('"protect" must be a list of words, or of [start, end] pairs.')
-    words = [*options.get("protect", ()), *(entry for entry in own if isinstance(entry, str))]
+    words = [*options.get("protect", ()), *(entry for entry in protected if isinstance(entry, str))]
     keywords = {**options, "protect": words}
     record = set_aside(record, ["variants"])
     if isinstance(record.get("conllu"), str):
         return {**record, "variants": _numbered_variants(tool, record["conllu"], keywords)}
     if "tokens" in record and ("ner_tags" in record or column not in record):
         return {**record, "variants": _tagged_variants(tool, record, keywords)}
-    spans = [entry for entry in own if not isinstance(entry, str)]
+    spans = [entry for entry in protected if not isinstance(entry, str)]
     variants = tool._varier(**keywords).of_a_text(_text(record, column), spans)
     return {**record, "variants": [variant.to_dict() for variant in variants]}
 

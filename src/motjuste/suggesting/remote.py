@@ -44,13 +44,13 @@ def _luggage(keywords: Keywords) -> dict[str, Path]:
 
 def _here(keywords: Keywords, places: Mapping[str, str]) -> Keywords:
     """The options as a worker needs them: with its own paths, and its GPU unless onnx is asked."""
-    own = keywords | dict(places)
+    local = keywords | dict(places)
     if "model" in places and (stack := keywords["model"].partition("#")[2]):
-        own["model"] += f"#{stack}"
+        local["model"] += f"#{stack}"
     on_onnx = {"onnx", "int8", "frozen"} & {
-        own.get(key) for key in ("engine", "precision", "rerank")
+        local.get(key) for key in ("engine", "precision", "rerank")
     }
-    return own if on_onnx or own["device"] != "cpu" else own | {"device": best_device()}
+    return local if on_onnx or local["device"] != "cpu" else local | {"device": best_device()}
 
 
 def _encoder(keywords: Keywords, name: str, places: Mapping[str, str]) -> Encoder:

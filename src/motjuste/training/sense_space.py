@@ -130,10 +130,12 @@ def _two_word_pairs(uses: Sequence[Use], units: Array, plain: Array) -> Array:
     topic_of = {row: rows for rows in topics for row in rows}
     for rows in _grouped(uses, lambda use: use.sense):
         first = rng.choice(rows)
-        own = uses[first]
-        synonyms = [row for row in rows if uses[row].lemma != own.lemma]
+        anchors = uses[first]
+        synonyms = [row for row in rows if uses[row].lemma != anchors.lemma]
         drawn = rng.choices(topic_of[first], k=_RIVALS)
-        rivals = [r for r in drawn if uses[r].sense != own.sense and uses[r].lemma != own.lemma]
+        rivals = [
+            r for r in drawn if uses[r].sense != anchors.sense and uses[r].lemma != anchors.lemma
+        ]
         if synonyms and rivals:
             vectors = plain @ units[[first, *rivals]].astype(np.float32)
             nearest = rivals[int(cosine(vectors[0], vectors[1:]).argmax())]
@@ -151,7 +153,7 @@ def _fit(units: Array, pairs: Array, plain: Array) -> SenseSpace:
         torch.tensor(start, dtype=torch.float32, requires_grad=True) for start in starts
     )
     rates = [([weights], 0.01), ([scales, down, up], 0.005), ([line], 0.05)]
-    optimiser = torch.optim.Adam([{"params": own, "lr": rate} for own, rate in rates])
+    optimiser = torch.optim.Adam([{"params": group, "lr": rate} for group, rate in rates])
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.05, _STEPS)
     for _ in range(_STEPS):
         batch = pairs[rng.integers(len(pairs), size=_BATCH)]
@@ -167,7 +169,7 @@ def _fit(units: Array, pairs: Array, plain: Array) -> SenseSpace:
         torch.autograd.backward(loss + _DECAY * change)
         optimiser.step()
         schedule.step()
-    mix, gains, first, second = (own.detach().numpy() for own in (weights, scales, down, up))
+    mix, gains, first, second = (tensor.detach().numpy() for tensor in (weights, scales, down, up))
     return SenseSpace([], mix, mix @ centre, 1 + gains, first, second, np.zeros(3))
 
 

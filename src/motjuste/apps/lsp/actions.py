@@ -84,7 +84,7 @@ class Actions:
         try:
             document = Document.from_text(draft.text, draft.kind)
             findings = list(tool.review(document, wanted.checks, level=wanted.level))
-        except UsageError:
+        except UsageError:  # also of a document that cannot be parsed
             return []
         return [
             Hint(

@@ -34,7 +34,7 @@ def run_server(
         name = f"[{address}]" if ":" in address else address
         allowed = None
         if ipaddress.ip_address(address).is_loopback or hosts:
-            allowed = {own.lower() for own in (*_LOOPBACK_NAMES, name, host, *hosts)}
+            allowed = {known.lower() for known in (*_LOOPBACK_NAMES, name, host, *hosts)}
         app = make_app(_tools(keywords), allowed, origins, queue)
         url = f"http://{name}:{port}/"
         print(f"motjuste is at {url} (Ctrl-C stops it)", flush=True)
@@ -75,7 +75,7 @@ def _tools(keywords: dict[str, Any]) -> Tools:
 
     @cache
     def load(lang: str) -> Suggester:
-        own: dict[str, Any] = keywords | {"lang": lang, "thesaurus": None}
-        return first if lang == first.lang else Suggester.load(**own)
+        its_keywords: dict[str, Any] = keywords | {"lang": lang, "thesaurus": None}
+        return first if lang == first.lang else Suggester.load(**its_keywords)
 
     return {lang: partial(load, lang) for lang in (first.lang, *others)}

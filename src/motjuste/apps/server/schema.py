@@ -38,13 +38,13 @@ class Record(BaseModel):
             raise ValueError(f"{named[0]} is set when the server starts. Leave it out")
         return self
 
-    def split(self, *own: str) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The record's values, and apart from those its options: all listed keys but `own`."""
+    def split(self, *kept: str) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The record's values, and apart from those its options: all listed keys but `kept`."""
         given = {key: value for key, value in self if key in self.model_fields_set}
         options = {
             key: given.pop(key)
             for key in type(self).model_fields
-            if key in given and key not in own
+            if key in given and key not in kept
         }
         options.pop("lang", None)
         return given, options

@@ -90,12 +90,15 @@ class Bench:
             products = (
                 queries[first : first + _TARGETS_AT_ONCE] @ vectors.reshape(-1, table.shape[2]).T
             )
-            for word, own in zip(
+            for word, clusters in zip(
                 targets[first:], products.reshape(-1, *vectors.shape[:2]), strict=False
             ):
-                scores = best_cluster(own)
+                scores = best_cluster(clusters)
                 if random_cluster:
-                    scores = own[np.arange(len(own)), rng.integers(own.shape[1], size=len(own))]
+                    scores = clusters[
+                        np.arange(len(clusters)),
+                        rng.integers(clusters.shape[1], size=len(clusters)),
+                    ]
                 best = best_rows(words, scores, word, settings.pool, settings.min_distance)
                 lists.append([(words[i], float(scores[i])) for i in best])
         return {item.id: found for item, found in zip(self.benchmark.items, lists, strict=True)}
@@ -104,8 +107,8 @@ class Bench:
         """For each target, its `words`' cosines to it at every layer from 0: (words, layers)."""
         items, parts = self.benchmark.items, self._encoder.info.parts
         paths = [
-            self._path(item.target.text, item.target.span, self._frozen, list(own))
-            for item, own in zip(items, words, strict=True)
+            self._path(item.target.text, item.target.span, self._frozen, list(listed))
+            for item, listed in zip(items, words, strict=True)
         ]
 
         def compute(number: int) -> None:
@@ -122,8 +125,8 @@ class Bench:
         items = self.benchmark.items
         words = [[word for word, _ in run[item.id]] for item in items]
         cased = [
-            [match_case(w, item.target.word) for w in own]
-            for item, own in zip(items, words, strict=True)
+            [match_case(w, item.target.word) for w in listed]
+            for item, listed in zip(items, words, strict=True)
         ]
         return self.ordered(words, self.cosines("Reranking", cased), self.layers)
 
@@ -132,9 +135,9 @@ class Bench:
     ) -> Run:
         """Each target's words by their mean cosine over some layers."""
         run: Run = {}
-        for item, own, values in zip(self.benchmark.items, words, cosines, strict=True):
+        for item, listed, values in zip(self.benchmark.items, words, cosines, strict=True):
             scores = values[:, list(layers)].mean(axis=1).tolist()
-            run[item.id] = sorted(zip(own, scores, strict=True), key=lambda pair: -pair[1])
+            run[item.id] = sorted(zip(listed, scores, strict=True), key=lambda pair: -pair[1])
         return run
 
     def score(self, run: Run) -> dict[str, float]:

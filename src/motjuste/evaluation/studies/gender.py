@@ -66,7 +66,9 @@ def study_gender(
         for key, column in columns.items():
             genders = filter(None, (_gender(italian, word) for word in words.get(key, ())))
             found[column] += [gender == _COLUMNS[column] for gender in genders]
-        return [100 * sum(own) / len(own) if own else None for own in found.values()]
+        return [
+            100 * sum(agreeing) / len(agreeing) if agreeing else None for agreeing in found.values()
+        ]
 
     rows: list[list[Cell]] = []
     for name, run in runs.items():
@@ -126,7 +128,7 @@ def _methods(encoder: Encoder, index: Index, italian: Italian, rerank: str) -> d
 
 def _gender(italian: Italian, lemma: str) -> str | None:
     lexicon = italian.lexicon
-    nouns = [own for own in lexicon.paradigms.readings(lemma) if own.cell.pos == "noun"]
+    nouns = [reading for reading in lexicon.paradigms.readings(lemma) if reading.cell.pos == "noun"]
     if not nouns:
         return None
     marks = Mark(int(lexicon.marks[max(nouns, key=lexicon.weight).entry]))

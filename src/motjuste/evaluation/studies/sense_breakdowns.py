@@ -110,7 +110,9 @@ def _breakdown(
     measures: Mapping[str, dict[str, list[float | None]]] = {"Sim_ss": same, "delta": deltas}
     counts = found[models[0].name].counts
     rows: list[list[Cell]] = [
-        [name, measure, *own] for measure, lines in measures.items() for name, own in lines.items()
+        [name, measure, *values]
+        for measure, lines in measures.items()
+        for name, values in lines.items()
     ]
     rows.append(["", "pairs", *(int(counts[i : i + 1].sum()) for i in range(len(names)))])
     return Section(
@@ -127,9 +129,9 @@ def _breakdown(
 def _parts_by_position(tagged: Tagged, parts: Array) -> Section:
     rows: list[list[Cell]] = []
     for number, name in enumerate(PARTS_OF_SPEECH):
-        own = tagged.positions[parts == number]
-        shares = [100 * int((own == at).sum()) / max(len(own), 1) for at in _SHOWN_POSITIONS]
-        rows.append([name, 100 * len(own) / len(parts), *shares])
+        places = tagged.positions[parts == number]
+        shares = [100 * int((places == at).sum()) / max(len(places), 1) for at in _SHOWN_POSITIONS]
+        rows.append([name, 100 * len(places) / len(parts), *shares])
     return Section(
         "parts_by_position",
         "Parts of speech by position (Table 6)",

@@ -71,7 +71,7 @@ def probe_accuracies(vectors: Array, training: Array, held_out: Array, seed: int
         return [None, None]
     known = vectors[np.unique(training[:, :2])]
     scaled = (vectors - known.mean(axis=0)) / np.maximum(known.std(axis=0), 1e-6)
-    inputs, tests = (scaled[own[:, :2]].reshape(len(own), -1) for own in (training, held_out))
+    inputs, tests = (scaled[pairs[:, :2]].reshape(len(pairs), -1) for pairs in (training, held_out))
     classifiers = (
         LogisticRegression(C=0.01, max_iter=100),
         MLPClassifier((_HIDDEN_UNITS,), max_iter=_EPOCHS, random_state=seed),

@@ -67,7 +67,7 @@ def _similarities(tagged: Tagged, models: Sequence[Observed]) -> Section:
 
 def _both(tagged: Tagged, vectors: Array, rows: Array | slice) -> list[float | None]:
     """Sim_ss and Sim_ds among some of the uses."""
-    senses, word_senses = (numbered(own[rows]) for own in (tagged.senses, tagged.word_senses))
+    senses, word_senses = (numbered(column[rows]) for column in (tagged.senses, tagged.word_senses))
     same, across = pairs_within(vectors, word_senses), pairs_across(vectors, senses, word_senses)
     return [same.pooled(), across.pooled()]
 
@@ -75,8 +75,11 @@ def _both(tagged: Tagged, vectors: Array, rows: Array | slice) -> list[float | N
 def _masked(tagged: Tagged, models: Sequence[Observed]) -> Section:
     rows: list[list[Cell]] = []
     for model in (model for model in models if model.masked):
-        own, hidden = model.masked_rows, model.layer(shards=model.masked)
-        plain, masked = _both(tagged, model.layer()[own], own), _both(tagged, hidden, own)
+        masked_rows, hidden = model.masked_rows, model.layer(shards=model.masked)
+        plain, masked = (
+            _both(tagged, model.layer()[masked_rows], masked_rows),
+            _both(tagged, hidden, masked_rows),
+        )
         random = random_similarity(hidden, tagged.seed)
         rows.append([model.name, plain[0], masked[0], plain[1], masked[1], random])
     return Section(
@@ -107,7 +110,11 @@ def _layers(tagged: Tagged, models: Sequence[Observed], progress: Progress) -> S
         Plot("layer", name, layers, lines, {})
         for column, name in enumerate((*_MEASURES, *_MASKED))
         if (
-            lines := {k: [row[column] for row in own] for k, own in found.items() if own[0][column]}
+            lines := {
+                k: [row[column] for row in layers]
+                for k, layers in found.items()
+                if layers[0][column]
+            }
         )
     ]
     return Section(
@@ -115,7 +122,7 @@ def _layers(tagged: Tagged, models: Sequence[Observed], progress: Progress) -> S
         "By layer (Figures 1 and 2)",
         "The same measures over all pairs. Layer 0 is the embeddings.",
         ["model", "layer", *_MEASURES, *_MASKED],
-        [[name, layer, *row] for name, own in found.items() for layer, row in enumerate(own)],
+        [[name, layer, *row] for name, layers in found.items() for layer, row in enumerate(layers)],
         plots,
         digits=3,
     )
@@ -128,7 +135,7 @@ def _extremes(tagged: Tagged, models: Sequence[Observed]) -> Section:
         pairs = pairs_within(model.layer(), tagged.word_senses)
         ranked = common[np.argsort(-pairs.sums[common] / pairs.counts[common], kind="stable")]
         ends = {"most": ranked[:_EXTREMES], "least": ranked[::-1][:_EXTREMES]}
-        for end, group in ((end, group) for end, own in ends.items() for group in own):
+        for end, group in ((end, group) for end, of_an_end in ends.items() for group in of_an_end):
             uses = [tagged.uses[row] for row in groups[group]]
             first = round(100 * sum(use.position == 1 for use in uses) / len(uses))
             shown = min((use.target for use in uses), key=lambda target: len(target.text))

@@ -77,7 +77,10 @@ def _top_lemmas(bench: Bench, run: Run) -> dict[str, list[str]]:
 
 def _conceivable(bench: Bench) -> dict[str, list[str]]:
     gold = bench.benchmark.swords_gold
-    return {key: [word for word, share in own.items() if share >= 0.1] for key, own in gold.items()}
+    return {
+        key: [word for word, share in shares.items() if share >= 0.1]
+        for key, shares in gold.items()
+    }
 
 
 def _articles(bench: Bench, runs: Mapping[str, Run]) -> Section:
@@ -101,7 +104,7 @@ def _articles(bench: Bench, runs: Mapping[str, Run]) -> Section:
         f"noun target: {len(after['a'])} targets after a, and {len(after['an'])} after an. A "
         "method that the article does not sway is close to the gold.",
         ["method", "a", "an"],
-        [[name, agreement(own, "a"), agreement(own, "an")] for name, own in lists.items()],
+        [[name, agreement(run, "a"), agreement(run, "an")] for name, run in lists.items()],
     )
 
 
@@ -128,12 +131,20 @@ def _layers(bench: Bench, plain: Run) -> Section:
         "orders the gold's own candidates by Eq. 4. The best layer is chosen on this same data.",
         ["task", "first", "middle", "last", "best", "best layer", "all of Z"],
         [
-            [name, own[0], own[middle], own[-1], max(own), layers[int(np.argmax(own))], together]
-            for name, (own, together) in tasks.items()
+            [
+                name,
+                by_layer[0],
+                by_layer[middle],
+                by_layer[-1],
+                max(by_layer),
+                layers[int(np.argmax(by_layer))],
+                together,
+            ]
+            for name, (by_layer, together) in tasks.items()
         ],
         [
-            Plot("layer", name, layers, {"one layer": own}, {"all of Z": together})
-            for name, (own, together) in tasks.items()
+            Plot("layer", name, layers, {"one layer": by_layer}, {"all of Z": together})
+            for name, (by_layer, together) in tasks.items()
         ],
     )
 
@@ -156,7 +167,7 @@ def _frequencies(
     rows: list[list[Cell]] = []
     for name, run in compared.items():
         hits = [
-            band(w) for key, own in _top_lemmas(bench, run).items() for w in own if w in gold[key]
+            band(w) for key, top in _top_lemmas(bench, run).items() for w in top if w in gold[key]
         ]
         rows.append([name, *(hits.count(level) for level in range(3)), bench.score(run)[_FC]])
     return Section(

@@ -47,12 +47,14 @@ def _kin_of_a_twin(kin: Kin, entries: Array) -> Array:
 def _keep_the_fact(kin: Kin, entries: Array) -> Array:
     """Which entries are not the target's siblings in a closed class, such as days or colours."""
     classes = kin.usage.classes
-    own = int(classes[kin.entries[:1], 0].sum())
-    if own & EXACT_CLASSES and kin.relatives.weights[:1].sum() > _LIKELY_SENSE:
+    mask = int(classes[kin.entries[:1], 0].sum())
+    if mask & EXACT_CLASSES and kin.relatives.weights[:1].sum() > _LIKELY_SENSE:
         return np.isin(entries, kin.relatives.entries("synonym"))
-    kept: Array = classes[entries, 1] & own == 0
+    kept: Array = classes[entries, 1] & mask == 0
     links = (kin.relatives.links[kind] for kind in ("synonym", "broader", "narrower"))
-    return kept | np.isin(entries, np.concatenate([own[senses == 0] for senses, own in links]))
+    return kept | np.isin(
+        entries, np.concatenate([linked[senses == 0] for senses, linked in links])
+    )
 
 
 def _novelty(kin: Kin, excluded: frozenset[str]) -> Callable[[Lemma], bool]:
@@ -61,9 +63,12 @@ def _novelty(kin: Kin, excluded: frozenset[str]) -> Callable[[Lemma], bool]:
 
     def forms(words: Iterable[str]) -> set[str]:
         found = set(words)
-        readings = [own for word in found for own in lexicon.readings(word)]
-        own = [entry for entry, tag in readings if tag.pos == kin.tag.pos]
-        for entry in (*own, *(usual for usual in lexicon.standard[own].tolist() if usual >= 0)):
+        readings = [reading for word in found for reading in lexicon.readings(word)]
+        entries = [entry for entry, tag in readings if tag.pos == kin.tag.pos]
+        for entry in (
+            *entries,
+            *(usual for usual in lexicon.standard[entries].tolist() if usual >= 0),
+        ):
             found.add(lexicon.root(entry))
             found.update(lexicon.strings[form] for form in lexicon.forms[entry] if form >= 0)
         return found

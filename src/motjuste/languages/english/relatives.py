@@ -29,16 +29,16 @@ class Relatives:
     `links` gives, for each relation, pairs of a sense (its place in `synsets`) and an entry.
     """
 
-    def __init__(self, lexicon: Lexicon, own: Array, scores: Array) -> None:
+    def __init__(self, lexicon: Lexicon, targets: Array, scores: Array) -> None:
         """`scores` is each entry's retrieval score, by which the context weighs the senses."""
-        self._lexicon, self._own = lexicon, own
-        owners, self.synsets, priors = sense_priors(lexicon, own)
+        self._lexicon, self._targets = lexicon, targets
+        owners, self.synsets, priors = sense_priors(lexicon, targets)
         priors = priors / (1 + owners)  # a second entry is a rarer reading of the same spelling
         self.priors = priors / max(priors.sum(), 1e-9)
         senses = np.arange(len(self.synsets))
         up, near = lexicon.broader.expand(self.synsets), lexicon.similar.expand(self.synsets)
         across, twice = lexicon.narrower.expand(up[1]), lexicon.similar.expand(near[1])
-        definers = lexicon.defined_by.union(own)
+        definers = lexicon.defined_by.union(targets)
         self.related = {
             "synonym": (senses, self.synsets),
             "broader": up,
@@ -64,8 +64,8 @@ class Relatives:
     def opposites(self) -> Array:
         """The target's antonyms, those of its close relatives, and the words close to them."""
         lexicon = self._lexicon
-        direct = lexicon.antonyms.union(self._own)
-        graded = np.isin(lexicon.parts[self._own], _GRADED).any()
+        direct = lexicon.antonyms.union(self._targets)
+        graded = np.isin(lexicon.parts[self._targets], _GRADED).any()
         # Verbs and nouns have many unrelated senses, so only the likely ones count.
         likely = self.weights >= (0.02 if graded else 0.15)
         kinds = ("synonym", "similar") if graded else ("synonym",)
@@ -87,7 +87,7 @@ class Relatives:
         senses, entries = (
             np.concatenate(c) for c in zip(*(self.links[r] for r in CLOSE), strict=True)
         )
-        pairs = np.unique((senses * len(scores) + entries)[~np.isin(entries, self._own)])
+        pairs = np.unique((senses * len(scores) + entries)[~np.isin(entries, self._targets)])
         senses, fits = pairs // len(scores), scores[pairs % len(scores)]
         order = np.lexsort((-fits, senses))
         senses, fits = senses[order], fits[order]

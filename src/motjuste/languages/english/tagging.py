@@ -59,8 +59,8 @@ def commonest_reading(lexicon: Lexicon, word: str) -> Array:
 def candidate_votes(lexicon: Lexicon, candidates: Sequence[str]) -> Array:
     """Log-odds for each tag, from the parts of speech that a user's candidates can have."""
     kinds = [{tag.pos for _, tag in lexicon.readings(word)} for word in candidates]
-    kinds = [own for own in kinds if own]
-    shares = [(sum(tag.pos in own for own in kinds) + 1) / (len(kinds) + 1) for tag in Tag]
+    kinds = [parts for parts in kinds if parts]
+    shares = [(sum(tag.pos in parts for parts in kinds) + 1) / (len(kinds) + 1) for tag in Tag]
     votes: Array = min(len(kinds), _MOST_VOTES) * np.log(shares)
     return votes
 

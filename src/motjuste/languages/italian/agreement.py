@@ -60,7 +60,9 @@ class Agreement:
             changes[old] = following = new
         for old in self._company.before[len(self.phrase.left) :][:1]:
             changes[old] = determiners.unelided(old.word, following)
-        changes |= {old: self._in_gender(old, own, gender) for old, own in self.phrase.right}
+        changes |= {
+            old: self._in_gender(old, reading, gender) for old, reading in self.phrase.right
+        }
         return self._edit({old: new for old, new in changes.items() if new != old.word}, word)
 
     def _in_gender(self, word: Token, reading: Reading, gender: str) -> str:
@@ -110,9 +112,9 @@ class Agreement:
             return None
         word = self._company.after[steps - 1] if steps > 0 else self._company.before[-steps - 1]
         fitting = [
-            own
-            for own in self._lexicon.paradigms.readings(word.word)
-            if _agrees_at_all(own.cell) and own.cell.agreement == self._cell.agreement
+            reading
+            for reading in self._lexicon.paradigms.readings(word.word)
+            if _agrees_at_all(reading.cell) and reading.cell.agreement == self._cell.agreement
         ]
         weight = self._lexicon.weight
         best = max(fitting, key=weight, default=None)
@@ -128,7 +130,7 @@ class Agreement:
                 self.phrase.left.append((word, None))
                 opened = word.word in determiners.OPENING
                 continue
-            further = [own.word for own in self._company.before[place : place + 1]]
+            further = [token.word for token in self._company.before[place : place + 1]]
             reading = self._modifier(-place, sure=bool(determiners.DETERMINERS & set(further)))
             if reading is None or (reading.cell.pos == "verb" and not further):
                 break
@@ -170,8 +172,9 @@ class Agreement:
                 if reading and reading.cell.pos == "noun" and reading.cell.agreement == agreement:
                     break
                 if self._points_back(word, near, direction) or (
-                    (own := self._modifier(steps))
-                    and self._in_gender(word, own, "m" if agreement[0] == "f" else "f") != word.word
+                    (modifier := self._modifier(steps))
+                    and self._in_gender(word, modifier, "m" if agreement[0] == "f" else "f")
+                    != word.word
                     and near.classes[0] not in ("avere", "article")
                     and (direction > 0 or "essere" in near.classes[0])
                 ):

@@ -45,12 +45,12 @@ class Cell(NamedTuple):
 
 def declined(pos: str, form: str = "") -> list[Cell]:
     """The four cells of a word that agrees, in the order of `AGREEMENTS`."""
-    return [Cell(pos, form, own[0], own[1]) for own in AGREEMENTS]
+    return [Cell(pos, form, code[0], code[1]) for code in AGREEMENTS]
 
 
 def conjugated(tense: str) -> list[Cell]:
     """The six cells of a tense, in the order of `PERSONS`."""
-    return [Cell("verb", tense, "", own[1], own[0]) for own in PERSONS]
+    return [Cell("verb", tense, "", code[1], code[0]) for code in PERSONS]
 
 
 INFINITIVE, GERUND = Cell("verb", "infinitive"), Cell("verb", "gerund")

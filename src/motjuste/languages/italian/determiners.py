@@ -66,7 +66,7 @@ def first_sound(word: str) -> int:
 def agreements(word: str) -> set[str]:
     """The genders and numbers that a determiner can have. Empty for another word."""
     row = _ROWS.get(_ELIDED.get(word, word), ())
-    found = {own for own, form in zip(_AGREEMENTS, row, strict=False) if form == word}
+    found = {agreement for agreement, form in zip(_AGREEMENTS, row, strict=False) if form == word}
     return {"ms", "fs"} if row and (word in _ELIDED or word == "bell'") else found
 
 

@@ -76,7 +76,9 @@ class Paradigms:
     def _look_up(self, word: str) -> Sequence[Reading]:
         found = list(self._plain(_CUT.get(word, word)))
         if not found and word.endswith("r"):
-            found = [own for own in self._plain(f"{word}e") if own.cell.form == "infinitive"]
+            found = [
+                reading for reading in self._plain(f"{word}e") if reading.cell.form == "infinitive"
+            ]
         for cut in range(max(len(word) - _LONGEST_ENCLITIC, 2), len(word) - 1):
             if (enclitic := word[cut:]) in ENCLITICS:
                 hosts = (word[:cut], f"{word[:cut]}e", f"{word[:cut]}re")
@@ -105,7 +107,7 @@ class Paradigms:
     @cached_property
     def _endings(self) -> list[dict[Cell, str]]:
         return [
-            {CELLS[int(cell)]: end for cell, end in (own.split(":") for own in pattern.split())}
+            {CELLS[int(cell)]: end for cell, end in (pair.split(":") for pair in pattern.split())}
             for pattern in self.endings
         ]
 
@@ -170,4 +172,4 @@ class ItalianLexicon:
     def likeliest(self, word: str, classes: tuple[str, str] | None = None) -> Reading | None:
         """A word's likeliest reading."""
         readings = self.paradigms.readings(word)
-        return max(readings, key=lambda own: self.weight(own, classes), default=None)
+        return max(readings, key=lambda reading: self.weight(reading, classes), default=None)

@@ -26,10 +26,12 @@ def chances(
     lexicon: ItalianLexicon, word: str, company: Neighbours, evidence: Traits, pos: str | None
 ) -> dict[Reading, float]:
     """The probability of each reading, likeliest first. An unknown word has `UNKNOWN` entries."""
-    readings = [own for own in lexicon.paradigms.readings(word) if pos in (None, own.cell.pos)]
+    readings = [
+        found for found in lexicon.paradigms.readings(word) if pos in (None, found.cell.pos)
+    ]
     called_for = _called_for(company)
-    nouns = [own for own in readings if own.cell.pos == "noun"]
-    if nouns and called_for and called_for.isdisjoint(own.cell.agreement for own in nouns):
+    nouns = [found for found in readings if found.cell.pos == "noun"]
+    if nouns and called_for and called_for.isdisjoint(noun.cell.agreement for noun in nouns):
         # A loan word's gender varies, and the writer's article settles it.
         cells = [cell for cell in declined("noun") if cell.agreement in called_for]
         readings += [Reading(nouns[0].entry, cell) for cell in cells if word[-1] not in "aeio"]
@@ -82,11 +84,11 @@ def _called_for(company: Neighbours) -> set[str]:
 
 def _clash(cell: Cell, company: Neighbours, head: tuple[set[str], float]) -> float:
     """What the words around take from a reading that does not agree with them."""
-    own = _called_for(company)
+    allowed = _called_for(company)
     if cell.pos == "noun" or (
-        cell.pos == "adj" and own and company.previous not in closed.LIGHT_ADVERBS
+        cell.pos == "adj" and allowed and company.previous not in closed.LIGHT_ADVERBS
     ):
-        return _DISAGREEING * (bool(own) and cell.agreement not in own)
+        return _DISAGREEING * (bool(allowed) and cell.agreement not in allowed)
     agreements, weight = head
     return weight * (cell.pos == "adj" and cell.agreement not in agreements)
 
@@ -99,13 +101,13 @@ def _head(lexicon: ItalianLexicon, company: Neighbours) -> tuple[set[str], float
         reading = lexicon.likeliest(word.word)
         if word.word in passed or (reading and reading.cell.pos == "adv"):
             continue
-        before = [determiners.agreements(own.word) for own in company.before[place + 1 :][:1]]
+        before = [determiners.agreements(token.word) for token in company.before[place + 1 :][:1]]
         if not reading or reading.cell.pos == "verb" or word.word in closed.FUNCTION_WORDS:
             break
-        cells = [own.cell for own in lexicon.paradigms.readings(word.word)]
-        own = {cell.agreement for cell in cells if cell.pos == reading.cell.pos}
-        own = (own & before[0] if before else own) or own
-        if len(own) == 1:
-            return own, weight
+        cells = [other.cell for other in lexicon.paradigms.readings(word.word)]
+        fitting = {cell.agreement for cell in cells if cell.pos == reading.cell.pos}
+        fitting = (fitting & before[0] if before else fitting) or fitting
+        if len(fitting) == 1:
+            return fitting, weight
         weight = _FAR
     return set(), 0.0

@@ -52,7 +52,7 @@ def closed_classes(lexicon: Lexicon, wordnet: WordNet) -> Array:
             for sense in senses_of(wordnet, lemma, "noun")
             if lemma in wordnet.synsets[sense].words
         ]
-        own = [bits.get(sense, 0) for sense in senses]
+        masks = [bits.get(sense, 0) for sense in senses]
         if pos == "adj":
             heads = [
                 head
@@ -61,9 +61,9 @@ def closed_classes(lexicon: Lexicon, wordnet: WordNet) -> Array:
             ]
             # "cardinal" has company in the synset where it means important.
             counts = any({*wordnet.synsets[head].words} <= _NUMERALS for head in heads)
-            own = [_NUMBERS] if counts else [bit & _ADJECTIVAL for bit in own]
+            masks = [_NUMBERS] if counts else [bit & _ADJECTIVAL for bit in masks]
         if pos in ("noun", "adj"):
-            classes[entry] = sum(own[:1]), np.bitwise_or.reduce([0, *own[:4]])
+            classes[entry] = sum(masks[:1]), np.bitwise_or.reduce([0, *masks[:4]])
     return classes
 
 
@@ -75,12 +75,12 @@ def informal_entries(lexicon: Lexicon, counts: Counts) -> Array:
     )
 
     def zipf_in(names: tuple[str, ...]) -> Array:
-        own = [
+        chosen = [
             counts.tokens[slice(*s)] for file, s in counts.files.items() if file.startswith(names)
         ]
-        uses = sum(map(counts.tally, own), np.zeros(len(counts.totals)))[numbers]
+        uses = sum(map(counts.tally, chosen), np.zeros(len(counts.totals)))[numbers]
         return np.asarray(
-            np.log10((uses * distinct).sum(axis=1) * 1e9 / max(sum(map(len, own)), 1) + 30)
+            np.log10((uses * distinct).sum(axis=1) * 1e9 / max(sum(map(len, chosen)), 1) + 30)
         )
 
     edited = np.max([zipf_in(names) for names in _EDITED], axis=0)

@@ -63,8 +63,8 @@ class Counts:
         coded = [[self.number(word) for word in phrase.split()] for phrase in phrases]
         which, ends = [], []
         for length in sorted(set(map(len, coded))):
-            own = np.array([i for i, code in enumerate(coded) if len(code) == length])
-            table = np.array([coded[i] for i in own])
+            alike = np.array([i for i, code in enumerate(coded) if len(code) == length])
+            table = np.array([coded[i] for i in alike])
             starts = np.arange(len(self.tokens) - length, dtype=np.int32)
             for place in range(length):
                 allowed = np.zeros(len(self.numbers) + 1, bool)
@@ -75,7 +75,7 @@ class Counts:
             seen = _hashed([self.tokens[starts + place] for place in range(length)])
             match = order[np.searchsorted(keys[order], seen).clip(max=len(keys) - 1)]
             hit = keys[match] == seen
-            which.append(own[match[hit]])
+            which.append(alike[match[hit]])
             ends.append(starts[hit] + length - 1)
         return np.concatenate(which), np.concatenate(ends)
 

@@ -44,7 +44,7 @@ def compile_lexicon(wordnet: WordNet, counts: Counts, sources: Sources) -> Lexic
     senses = _senses(wordnet, spellings)
     slots = {entry: [[entry[0]], *inflector.spellings(*entry)] for entry in senses}
     heard = _frequencies(
-        {form for own in slots.values() for s in own for form in s if form}, counts
+        {form for paradigm in slots.values() for s in paradigm for form in s if form}, counts
     )
     entries = sorted(
         (entry for entry in senses if _is_used(entry, slots[entry], heard)),
@@ -94,9 +94,11 @@ def _senses(wordnet: WordNet, spellings: Spellings) -> dict[Entry, list[SynsetId
     """WordNet's lower-case lemmas with their senses, and common words that it lacks."""
     senses: dict[Entry, list[SynsetId]] = {}
     for pos, offsets in wordnet.senses.items():
-        for key, own in offsets.items():
+        for key, listed in offsets.items():
             lemma = key.replace("_", " ")
-            kept = [(pos, offset) for offset in own if lemma in wordnet.synsets[pos, offset].words]
+            kept = [
+                (pos, offset) for offset in listed if lemma in wordnet.synsets[pos, offset].words
+            ]
             if kept and _LEMMA.fullmatch(lemma):
                 senses[lemma, pos] = kept
     for word in top_n_list("en", 50_000):
@@ -108,7 +110,7 @@ def _senses(wordnet: WordNet, spellings: Spellings) -> dict[Entry, list[SynsetId
     for word in "something anything everything anyone everyone anybody everybody".split():
         senses.setdefault((word, "noun"), [])
     barred = closed.FUNCTION_WORDS - closed.ALSO_CONTENT - {"be"}
-    return {entry: own for entry, own in senses.items() if entry[0] not in barred}
+    return {entry: synsets for entry, synsets in senses.items() if entry[0] not in barred}
 
 
 def _frequencies(strings: set[str], counts: Counts) -> dict[str, float]:
@@ -140,8 +142,8 @@ def _in_steps(frequencies: Array) -> Array:
 def _pos_shares(wordnet: WordNet, senses: Mapping[Entry, Sequence[SynsetId]]) -> dict[Entry, float]:
     """Each entry's share of its lemma's uses, from SemCor's counts and the number of senses."""
     weights = {
-        entry: 0.5 + sum(0.5 + wordnet.counts.get((entry[0], sense), 0) for sense in own)
-        for entry, own in senses.items()
+        entry: 0.5 + sum(0.5 + wordnet.counts.get((entry[0], sense), 0) for sense in listed)
+        for entry, listed in senses.items()
     }
     totals: defaultdict[str, float] = defaultdict(float)
     for (lemma, _), weight in weights.items():
@@ -153,8 +155,8 @@ def _lower_case(strings: Sequence[str], counts: Counts) -> Array:
     inner = ~counts.among([BOUNDARY, '"', ":"])[:-1]
     uses = counts.tally(counts.tokens[1:][inner])
     capitals = counts.tally(counts.tokens[1:][inner & counts.capital[1:]])
-    own = [counts.number(string) for string in strings]
-    shares: Array = np.rint(100 - 100 * capitals[own] / (uses[own] + 2)).astype(np.uint8)
+    numbers = [counts.number(string) for string in strings]
+    shares: Array = np.rint(100 - 100 * capitals[numbers] / (uses[numbers] + 2)).astype(np.uint8)
     return shares
 
 
@@ -163,14 +165,14 @@ def _marks(wordnet: WordNet, senses: Mapping[Entry, Sequence[SynsetId]], counts:
     after_a, after_the = counts.between(["a", "an"], ends), counts.between(["the"], ends)
     bare = counts.between(["of", "with", "for", "without", "much", "more", "in"], ends)
     marks = np.zeros(len(senses), np.uint8)
-    for number, ((lemma, pos), own) in enumerate(senses.items()):
+    for number, ((lemma, pos), listed) in enumerate(senses.items()):
         words = lemma.split()
         word = counts.number(lemma)
         uses = after_a[word] + after_the[word] + bare[word]
         measured = pos == "noun" and uses >= 12
         facts = {
-            Mark.OFFENSIVE: register.is_offensive(wordnet, lemma, pos, own),
-            Mark.INFORMAL: register.is_informal(wordnet, lemma, own),
+            Mark.OFFENSIVE: register.is_offensive(wordnet, lemma, pos, listed),
+            Mark.INFORMAL: register.is_informal(wordnet, lemma, listed),
             Mark.MASS: measured and after_a[word] < 0.015 * uses and bare[word] > 0.1 * uses,
             Mark.COUNT: measured and bare[word] < 0.08 * after_a[word],
             Mark.PHRASE: len(words) > 1,
@@ -192,10 +194,10 @@ def _standard_spellings(
     for group in groups.values():
         group.sort(key=lambda n: (entries[n][0] in spellings.british, -heard[entries[n][0]]))
         for place, number in enumerate(group):
-            own = set(senses[entries[number]])
+            mine = set(senses[entries[number]])
             for usual in group[:place]:
-                shared = own & set(senses[entries[usual]])
-                if standard[usual] < 0 and 2 * len(shared) >= len(own):
+                shared = mine & set(senses[entries[usual]])
+                if standard[usual] < 0 and 2 * len(shared) >= len(mine):
                     standard[number] = usual
                     break
     return standard
@@ -207,23 +209,27 @@ def _sense_tables(
     entries = {entry: number for number, entry in enumerate(senses)}
     # A harmless word is not reached through its offensive senses.
     kept = {
-        (lemma, pos): own
-        if register.is_offensive(wordnet, lemma, pos, own)
-        else [sense for sense in own if not register.is_offensive_sense(wordnet, lemma, sense)]
-        for (lemma, pos), own in senses.items()
+        (lemma, pos): listed
+        if register.is_offensive(wordnet, lemma, pos, listed)
+        else [sense for sense in listed if not register.is_offensive_sense(wordnet, lemma, sense)]
+        for (lemma, pos), listed in senses.items()
     }
-    used = {sense for own in kept.values() for sense in own}
+    used = {sense for listed in kept.values() for sense in listed}
     used |= {parent for sense in used for parent in relations.linked(wordnet, sense, "@&")}
     synsets = {sense: number for number, sense in enumerate(sorted(used))}
 
     def links(symbols: str) -> Ragged:
         found = (relations.linked(wordnet, sense, list(symbols)) for sense in synsets)
-        return Ragged.of([synsets[other] for other in own if other in synsets] for own in found)
+        return Ragged.of(
+            [synsets[other] for other in linked if other in synsets] for linked in found
+        )
 
     opposed = relations.opposites(wordnet, senses)
-    tagged = [wordnet.counts.get((lemma, s), 0) for (lemma, _), own in kept.items() for s in own]
+    tagged = [
+        wordnet.counts.get((lemma, s), 0) for (lemma, _), listed in kept.items() for s in listed
+    ]
     return {
-        "senses": Ragged.of([synsets[sense] for sense in own] for own in kept.values()),
+        "senses": Ragged.of([synsets[sense] for sense in listed] for listed in kept.values()),
         "sense_counts": np.array(tagged, np.uint16),
         "antonyms": Ragged.of(sorted(entries[other] for other in opposed[e]) for e in entries),
         "topics": np.array([wordnet.synsets[sense].topic for sense in synsets], np.uint8),

@@ -26,10 +26,10 @@ def opposites(
 ) -> dict[Entry, set[Entry]]:
     """Each entry's direct antonyms: WordNet's, and negations by affix that are no synonyms."""
     found: defaultdict[Entry, set[Entry]] = defaultdict(set)
-    for (lemma, pos), own in senses.items():
+    for (lemma, pos), synsets in senses.items():
         others = [prefix + lemma for prefix in _NEGATIVE_PREFIXES if pos != "noun" or lemma[4:]]
         others += [re.sub(r"ful(?=(ly|ness)?$)", "less", lemma)]
-        near = {*own, *(s for sense in own for s in linked(wordnet, sense, "&@~$"))}
+        near = {*synsets, *(s for sense in synsets for s in linked(wordnet, sense, "&@~$"))}
         guessed = [
             other
             for other in others
@@ -37,7 +37,7 @@ def opposites(
             and near.isdisjoint(senses[other, pos])
             and (pos in ("adj", "adv") or other.startswith(("un", "non", "dis", "mis")))
         ]
-        for other in (*guessed, *_stated_antonyms(wordnet, lemma, own)):
+        for other in (*guessed, *_stated_antonyms(wordnet, lemma, synsets)):
             if (other, pos) in senses and other != lemma:
                 found[lemma, pos].add((other, pos))
                 found[other, pos].add((lemma, pos))

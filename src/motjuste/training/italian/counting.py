@@ -78,7 +78,7 @@ def share_out(paradigms: Paradigms, counts: Counts) -> Shares:
     ]
     event, entry, cell, before, after = np.array(rows).T
     totals, entries = np.array([count for _, count in seen])[event], len(paradigms.stems)
-    kind = np.array([own.kind for own in CELLS])[cell]
+    kind = np.array([known.kind for known in CELLS])[cell]
     same_pos = np.array([[a.pos == b.pos for a in CELLS] for b in CELLS])
 
     def table(first: Array, rows: int, second: Array, columns: Sequence[str]) -> Array:
@@ -99,7 +99,7 @@ def share_out(paradigms: Paradigms, counts: Counts) -> Shares:
         weights *= kind_before[kind, before] * kind_after[kind, after]
         uses = totals * weights / np.bincount(event, weights)[event]
     of_words: dict[str, Counter[int]] = defaultdict(Counter)
-    for number, own, count in zip(event.tolist(), entry.tolist(), uses.tolist(), strict=True):
-        of_words[seen[number][0][0]][own] += count
+    for number, owner, count in zip(event.tolist(), entry.tolist(), uses.tolist(), strict=True):
+        of_words[seen[number][0][0]][owner] += count
     by_entry = table(entry, entries, before, BEFORE), table(entry, entries, after, AFTER)
     return Shares(*by_entry, cell_shares, kind_before, kind_after, dict(of_words))

@@ -46,13 +46,15 @@ def compile_lexicon(counts: Counts) -> ItalianLexicon:
     shares = share_out(paradigms, counts)
     uses = np.ones(len(entries))
     for word in {form for forms, _ in entries for form in forms.values()} - closed.FUNCTION_WORDS:
-        owners = shares.of_words.get(word) or {own.entry: 1 for own in paradigms.readings(word)}
+        owners = shares.of_words.get(word) or {
+            reading.entry: 1 for reading in paradigms.readings(word)
+        }
         for entry, share in owners.items():
             uses[entry] += frequency(word) * share / sum(owners.values())
     return ItalianLexicon(
         paradigms,
         zipf=np.log10(uses).astype(np.float16),
-        marks=np.array([own | _register(forms) for forms, own in entries], np.uint8),
+        marks=np.array([mark | _register(forms) for forms, mark in entries], np.uint8),
         before=np.minimum(shares.before.round(), 65535).astype(np.uint16),
         after=np.minimum(shares.after.round(), 65535).astype(np.uint16),
         cell_shares=shares.cell_shares.astype(np.float32),
@@ -86,9 +88,11 @@ def _entries(counts: Counts) -> Iterator[Entry]:
     also = simplemma_forms()
     verbs = morph_it("verb") | morph_it("aux")
     finite = set(closed.ESSERE)
-    for lemma, own in sorted(verbs.items()):
+    for lemma, filed in sorted(verbs.items()):
         if lemma.endswith(("are", "ere", "ire", "rre")):
-            forms = conjugate(lemma, own | morph_it("verb").get(lemma, own) | also.get(lemma, own))
+            forms = conjugate(
+                lemma, filed | morph_it("verb").get(lemma, filed) | also.get(lemma, filed)
+            )
             finite |= {form for cell, form in forms.items() if cell.person}
             yield forms, Mark(0)
     articles = defaultdict(Counter, counts.articles)
@@ -99,13 +103,13 @@ def _entries(counts: Counts) -> Iterator[Entry]:
         elif articles[word].keys() & {"fs", "fp"}:
             feminine = "fs" if word.endswith("a") else "fp"
             articles[word] = articles[word] + Counter({feminine: own_articles[feminine]})
-    for lemma, own in sorted((_unlisted_nouns(counts) | morph_it("noun")).items()):
+    for lemma, filed in sorted((_unlisted_nouns(counts) | morph_it("noun")).items()):
         if lemma != "citta":  # a Tuscan girl, and everywhere else a misspelling
-            yield decline_noun(lemma, own | also.get(lemma, own), articles)
+            yield decline_noun(lemma, filed | also.get(lemma, filed), articles)
     adverbs = {*morph_it("adv"), *_UNLISTED_ADVERBS.split()} - set(_MISSPELT.split())
     adverbs = {adverb for adverb in adverbs if not adverb.startswith("ecco")}
-    for lemma, own in sorted((_unlisted_adjectives() | morph_it("adj")).items()):
-        forms = decline_adjective(lemma, own)
+    for lemma, filed in sorted((_unlisted_adjectives() | morph_it("adj")).items()):
+        forms = decline_adjective(lemma, filed)
         adverbs.add(adverb_of(forms) or "")
         yield forms, Mark(0)
     yield from (({ADVERB: adverb}, Mark(0)) for adverb in sorted(adverbs))

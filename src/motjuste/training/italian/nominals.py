@@ -19,9 +19,11 @@ _IRREGULAR = {"uomo": "uomini", "dio": "dei", "bue": "buoi", "ala": "ali", "arma
 _IRREGULAR |= {"euro": "euro"}
 
 
-def decline_noun(lemma: str, own: set[str], articles: Articles) -> tuple[dict[Cell, str], Mark]:
+def decline_noun(
+    lemma: str, listed_as: set[str], articles: Articles
+) -> tuple[dict[Cell, str], Mark]:
     """A noun's forms in each gender that it has, and a mark for the genders to offer it in."""
-    plurals = {gender: _plural(lemma, gender, own, articles) for gender in "mf"}
+    plurals = {gender: _plural(lemma, gender, listed_as, articles) for gender in "mf"}
     seen = {g: articles[lemma][f"{g}s"] for g in "mf"}
     if sum(seen.values()) < 3:  # before a vowel, the singular article says nothing
         seen = {g: seen[g] + articles[plurals[g] or lemma][f"{g}p"] for g in "mf"}
@@ -38,7 +40,7 @@ def decline_noun(lemma: str, own: set[str], articles: Articles) -> tuple[dict[Ce
         forms[Cell("noun", "", gender, "s")] = None if only_plural else lemma
         forms[Cell("noun", "", gender, "p")] = lemma if only_plural else plurals[gender]
     changed = f"{lemma[:-1]}a"  # as "uovo", "uova"
-    if lemma.endswith("o") and changed in own and articles[changed]["fp"]:
+    if lemma.endswith("o") and changed in listed_as and articles[changed]["fp"]:
         forms[Cell("noun", "", "f", "p")] = changed
         if frequency(changed) > frequency(plurals["m"] or ""):
             forms[Cell("noun", "", "m", "p")] = None
@@ -65,13 +67,13 @@ def _plural_spellings(singular: str, vowel: str) -> list[str]:
     return [stem + vowel]
 
 
-def _plural(lemma: str, gender: str, own: set[str], articles: Articles) -> str | None:
+def _plural(lemma: str, gender: str, listed_as: set[str], articles: Articles) -> str | None:
     if lemma.endswith("uomo") or lemma in _IRREGULAR:
         return _IRREGULAR.get(lemma, f"{lemma[:-1]}ini")
     if not lemma.endswith(("a", "e", "o")):
         return lemma
     spellings = _plural_spellings(lemma, "e" if lemma.endswith("a") and gender == "f" else "i")
-    listed = [form for form in spellings if form in own or articles[form][f"{gender}p"]]
+    listed = [form for form in spellings if form in listed_as or articles[form][f"{gender}p"]]
     best = max(listed, key=frequency, default=None)
     unchanged = articles[lemma][f"{gender}p"]
     if unchanged and frequency(best or "") < frequency(lemma) / 100:
@@ -81,24 +83,24 @@ def _plural(lemma: str, gender: str, own: set[str], articles: Articles) -> str |
     return best
 
 
-def decline_adjective(lemma: str, own: set[str]) -> dict[Cell, str]:
+def decline_adjective(lemma: str, listed_as: set[str]) -> dict[Cell, str]:
     """An adjective's forms, and those of its superlative that are in use."""
 
     def plural(singular: str, vowel: str) -> str:
         spellings = _plural_spellings(singular, vowel)
-        return max(spellings, key=lambda form: (form in own, frequency(form)))
+        return max(spellings, key=lambda form: (form in listed_as, frequency(form)))
 
     feminine = f"{lemma[:-1]}a"
-    if not any(form != lemma and "issim" not in form for form in own):
+    if not any(form != lemma and "issim" not in form for form in listed_as):
         four = [lemma] * 4
     elif lemma.endswith(("o", "a")):
         four = [lemma, plural(lemma, "i"), feminine, plural(feminine, "e")]
-    elif trice := min((form for form in own if form.endswith("trice")), default=None):
+    elif trice := min((form for form in listed_as if form.endswith("trice")), default=None):
         four = [lemma, plural(lemma, "i"), trice, plural(trice, "i")]
     else:
         four = [lemma, plural(lemma, "i")] * 2
     forms = dict(zip(cells.declined("adj"), four, strict=True))
-    roots = sorted(form[:-1] for form in own if form.endswith("issimo"))
+    roots = sorted(form[:-1] for form in listed_as if form.endswith("issimo"))
     if roots and frequency(f"{roots[0]}o") + frequency(f"{roots[0]}a") > 0:
         superlatives = (roots[0] + vowel for vowel in "oiae")
         forms |= zip(cells.declined("adj", "superlative"), superlatives, strict=True)

@@ -68,12 +68,12 @@ def fit_probe(
         rows = np.flatnonzero(column != "")
         fitted = LogisticRegression(C=_STRENGTH, max_iter=300)
         fitted.fit((directions[rows] - mean) * _SCALE, column[rows])
-        own, bias = fitted.coef_ * _SCALE, fitted.intercept_
-        if len(own) == 1:  # two classes come as one row
-            own, bias = np.concatenate([-own, own]) / 2, np.concatenate([-bias, bias]) / 2
+        matrix, bias = fitted.coef_ * _SCALE, fitted.intercept_
+        if len(matrix) == 1:  # two classes come as one row
+            matrix, bias = np.concatenate([-matrix, matrix]) / 2, np.concatenate([-bias, bias]) / 2
         features += [f"{name}={value}" for value in fitted.classes_]
-        weights.append(own)
-        biases.append(bias - own @ mean)
+        weights.append(matrix)
+        biases.append(bias - matrix @ mean)
     return Probe(
         [encoder_identity(encoder.info.fingerprint, layers)],
         features,

@@ -61,22 +61,22 @@ _IRREGULAR_PAST = {
 }
 
 
-def conjugate(lemma: str, own: set[str], attested: bool = True) -> dict[Cell, str]:
+def conjugate(lemma: str, filed: set[str], attested: bool = True) -> dict[Cell, str]:
     """A verb's forms, given those that the word lists have under its lemma.
 
     If they need not be `attested`, which is safe for verbs in "-are", none is left out.
     """
-    stem, vowel = _stem(lemma, own)
-    present, subjunctive = _present(lemma, stem, vowel, own)
-    future = _commonest(form[:-4] for form in own if form.endswith("ranno")) or lemma[:-1]
+    stem, vowel = _stem(lemma, filed)
+    present, subjunctive = _present(lemma, stem, vowel, filed)
+    future = _commonest(form[:-4] for form in filed if form.endswith("ranno")) or lemma[:-1]
     theme = _joined(stem, vowel)
-    past_subjunctive = f"{lemma[:-3]}e" if f"{lemma[:-3]}essero" in own else theme
+    past_subjunctive = f"{lemma[:-3]}e" if f"{lemma[:-3]}essero" in filed else theme
     tenses = {
         "present": present,
         "imperfect": _all(theme, "vo vi va vamo vate vano"),
         "past": _IRREGULAR_PAST[lemma].split()
         if lemma in _IRREGULAR_PAST
-        else _past(stem, vowel, own - {f"{past_subjunctive}ssero", f"{future}ebbero"}),
+        else _past(stem, vowel, filed - {f"{past_subjunctive}ssero", f"{future}ebbero"}),
         "future": _all(future, "ò ai à emo ete anno"),
         "conditional": _all(future, "ei esti ebbe emmo este ebbero"),
         "subjunctive": subjunctive,
@@ -87,7 +87,7 @@ def conjugate(lemma: str, own: set[str], attested: bool = True) -> dict[Cell, st
         cells.GERUND: _joined(stem, "ando" if vowel == "a" else "endo"),
         cells.IMPERATIVE: present[2 if vowel == "a" else 1],
     }
-    if participle := _participle(stem, vowel, own - set(present)) if attested else f"{stem}at":
+    if participle := _participle(stem, vowel, filed - set(present)) if attested else f"{stem}at":
         forms |= zip(cells.declined("verb", "participle"), _all(participle, "o i a e"), strict=True)
     for tense, six in tenses.items():
         forms |= zip(cells.conjugated(tense), six, strict=True)
@@ -98,10 +98,10 @@ def conjugate(lemma: str, own: set[str], attested: bool = True) -> dict[Cell, st
     }
 
 
-def _stem(lemma: str, own: set[str]) -> tuple[str, str]:
+def _stem(lemma: str, filed: set[str]) -> tuple[str, str]:
     for ending, stem in _CONTRACTED.items():
         whole = lemma.removesuffix(ending) + stem
-        if lemma.endswith(ending) and {f"{whole}eva", f"{whole}endo"} & own:
+        if lemma.endswith(ending) and {f"{whole}eva", f"{whole}endo"} & filed:
             return whole, "e"
     return lemma[:-3], lemma[-3]
 
@@ -118,19 +118,19 @@ def _commonest(stems: Iterable[str], endings: str = "à anno") -> str | None:
     return max(sorted(stems), key=lambda s: sum(map(frequency, _all(s, endings))), default=None)
 
 
-def _present(lemma: str, stem: str, vowel: str, own: set[str]) -> tuple[list[str], list[str]]:
+def _present(lemma: str, stem: str, vowel: str, filed: set[str]) -> tuple[list[str], list[str]]:
     """The indicative and the subjunctive."""
     for ending, listed in _FAMILIES.items():
         *six, root = _all(lemma.removesuffix(ending), f"{listed} -")[:7]
-        if lemma.endswith(ending) and (lemma == ending or six[5] in own):
+        if lemma.endswith(ending) and (lemma == ending or six[5] in filed):
             return six, _subjunctive(six, six[0][:-1] if root.endswith("-") else root, "a")
     if vowel == "a":
         soft = f"{stem}h" if stem.endswith(("c", "g")) else stem
         six = [_joined(soft if end[0] == "i" else stem, end) for end in _PRESENT["a"].split()]
-        if f"{stem}ino" in own:  # the stressed i of "invii" stays
+        if f"{stem}ino" in filed:  # the stressed i of "invii" stays
             six[1] = soft + "i"
         return six, _subjunctive(six, six[1][:-1], "i")
-    grows = f"{stem}iscono" in own and frequency(f"{stem}iscono") >= frequency(f"{stem}ono")
+    grows = f"{stem}iscono" in filed and frequency(f"{stem}iscono") >= frequency(f"{stem}ono")
     six = [_joined(stem, end) for end in (_INCHOATIVE if grows else _PRESENT[vowel]).split()]
     return six, _subjunctive(six, six[0][:-1], "a")
 
@@ -139,11 +139,11 @@ def _subjunctive(present: list[str], root: str, vowel: str) -> list[str]:
     return [*[root + vowel] * 3, present[3], f"{present[3][:-2]}te", f"{root}{vowel}no"]
 
 
-def _past(stem: str, vowel: str, own: set[str]) -> list[str]:
+def _past(stem: str, vowel: str, filed: set[str]) -> list[str]:
     """Strong verbs have another stem in three persons, which their "-ero" shows."""
     six = _all(stem, _PAST[vowel])
     roots = (
-        form[:-3] for form in own if form.endswith("ero") and f"{form[:-3]}e" in listed_forms()
+        form[:-3] for form in filed if form.endswith("ero") and f"{form[:-3]}e" in listed_forms()
     )
     root = _commonest((root for root in roots if root != stem), "ero")
     if root and frequency(f"{root}ero") >= frequency(six[5]):
@@ -151,14 +151,14 @@ def _past(stem: str, vowel: str, own: set[str]) -> list[str]:
     return six
 
 
-def _participle(stem: str, vowel: str, own: set[str]) -> str | None:
+def _participle(stem: str, vowel: str, filed: set[str]) -> str | None:
     """The lists file a form under one lemma only, so "posto" may show only by "poste"."""
     roots = {f"{stem}at"} if vowel == "a" else set(_all(stem, "it ut iut"))
     if vowel != "a":
-        roots |= {form[:-1] for form in own if re.search(r"[st][oiae]$", form)} - {stem}
+        roots |= {form[:-1] for form in filed if re.search(r"[st][oiae]$", form)} - {stem}
     for ending, root in _STRONG.items():
         roots |= {stem.removesuffix(ending) + root} if stem.endswith(ending) else set()
     found = {root for root in roots if listed_forms().issuperset(_all(root, "o i a e"))}
-    owned = {root for root in found if own.intersection(_all(root, "o i a e"))}
+    owned = {root for root in found if filed.intersection(_all(root, "o i a e"))}
     listed = {root for root in found if root.endswith(tuple(_STRONG.values()))}
     return _commonest(owned | listed or found, "o a")

@@ -73,8 +73,12 @@ export class Draft {
   forServer() {
     const [{ kind, closed }, { text }] = [this.record, this.editor];
     if (kind !== "word") return { text, format: kind };
-    const lines = text.split("\n");
-    for (const [line, words] of closed) lines[line] = lines[line].replaceAll(words, () => words.replace(/\p{L}/gu, (letter) => "X".repeat(letter.length)));
+    const [typed, lines] = [text.split("\n"), text.split("\n")];
+    for (const [line, words, use] of closed) {
+      const start = typed[line].split(words, use + 1).join(words).length;
+      const blank = words.replace(/\p{L}/gu, (letter) => "X".repeat(letter.length));
+      if (typed[line].startsWith(words, start)) lines[line] = lines[line].slice(0, start) + blank + lines[line].slice(start + words.length);
+    }
     return { text: lines.join("\u2029"), format: "text" };
   }
 
