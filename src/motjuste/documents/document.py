@@ -25,6 +25,7 @@ _CANNOT = {
     b"\xd0\xcf\x11\xe0": "is an old .doc, or has a password. Save it as a .docx, without one",
 }
 _MARK = "\ufeff"
+_OTHER_FORMATS = (".pdf", ".doc", ".odt", ".json", ".jsonl", ".csv")
 
 
 def kind_by_name(path: str | os.PathLike[str]) -> str:
@@ -142,7 +143,9 @@ def to_bytes(document: Document, edits: Iterable[Edit]) -> bytes:
 def check_output(document: Document, path: Path) -> None:
     """Refuse a name that promises another format."""
     is_word = document.kind == "word"
-    if is_word != (kind_by_name(path) == "word") or path.suffix.lower() in (".pdf", ".doc", ".odt"):
+    ending = path.suffix.lower()
+    is_another = ending in _OTHER_FORMATS and ending != Path(document.name).suffix.lower()
+    if is_word != (kind_by_name(path) == "word") or is_another:
         ending = ".docx" if is_word else Path(document.name).suffix or ".txt"
         raise UsageError(f"A document is saved in its own format. End {path.name} in {ending}.")
 

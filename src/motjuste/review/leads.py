@@ -17,7 +17,7 @@ class Lead:
     """Words of a passage that a check suspects.
 
     `choose` takes what the thesaurus says there, and gives what to offer, or None to drop the
-    lead. `preferred` is a term to offer first.
+    lead. `preferred` is a term to offer first. It lapses if all that it `echoed` is to change.
     """
 
     span: Span
@@ -26,6 +26,7 @@ class Lead:
     preferred: str | None = None
     avoids_echoes: bool = True
     cues: Mapping[str, float] = field(default_factory=dict)
+    echoed: tuple[Span, ...] = ()
 
 
 class Check(Protocol):

@@ -1,5 +1,6 @@
 """A document's segments with their words, and what its comments ask of a review."""
 
+import logging
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
@@ -16,7 +17,8 @@ from motjuste.text.spans import Span
 from motjuste.text.windows import lookup_form
 
 _PARAGRAPHS_KEPT = 2048  # so that a draft that is being edited is not read again
-_DIRECTIVE = re.compile(r"\s*motjuste:\s*(off|on|ignore|keep)\b(.*)", re.IGNORECASE | re.S)
+_DIRECTIVE = re.compile(r"\s*motjuste:\s*(\w+)(.*)", re.IGNORECASE | re.S)
+_say_once = lru_cache(64)(logging.getLogger(__name__).warning)
 
 
 @dataclass(frozen=True)
@@ -112,10 +114,15 @@ def obey(
             prose.append((segment, off | once))
             once = set()
         elif match := _DIRECTIVE.match(segment.text):
-            verb, named = match[1].lower(), set(re.findall(r"\w+", match[2].lower())) & {*CHECKS}
+            verb, named = match[1].lower(), set(re.findall(r"\w+", match[2].lower()))
             checks, end = named or {*CHECKS}, prose[-1][0].ends[-1] if prose else 0
             if verb == "keep":
                 terms += match[2].split(",")
+            elif verb not in ("off", "on", "ignore") or checks.isdisjoint(CHECKS):
+                _say_once(
+                    f"The comment {match[0].strip()[:60]!r} has no effect. Write keep and some "
+                    f"terms; or off, on or ignore, and perhaps some of {', '.join(CHECKS)}."
+                )
             elif verb != "ignore":
                 off = off | checks if verb == "off" else off - checks
             elif prose and not re.compile("[\r\n]").search(source, end, segment.starts[0]):

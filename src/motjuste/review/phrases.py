@@ -1,5 +1,6 @@
 """The checks that look for listed words and expressions: `weak`, `wordy` and `avoid`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
@@ -109,11 +110,25 @@ class Avoided:
 
     def leads(self, passage: Passage) -> Iterator[Lead]:
         """See `Check`."""
-        for term, _, span in self._finder.find(passage):
+        for term, place, span in self._finder.find(passage):
             preferred = self._prefer.get(term.words)
+            if _is_in_a_name(passage, place, term.words) and (preferred or "a").islower():
+                continue
             if preferred != passage.text[slice(*span)]:  # a style may ask only for its capitals
                 wish = f'prefers "{preferred}"' if preferred else f'avoids "{term.words}"'
                 yield Lead(span, f"The house style {wish}.", _likely, preferred, False)
+
+
+def _is_in_a_name(passage: Passage, place: int, words: str) -> bool:
+    """Whether a word and its neighbour have capitals in mid-sentence, as "Customer Success"."""
+
+    def has_a_capital(place: int) -> bool:
+        (_, start, end), *_ = passage.tokens[place : place + 1] or [("", 0, 0)]
+        opens = not re.search(r"\w", passage.text[passage.sentence(start)[0] : start])
+        return passage.text[start:end].istitle() and end - start > 1 and not opens
+
+    is_prose = passage.segment.kind != "heading" and " " not in words
+    return is_prose and has_a_capital(place) and any(map(has_a_capital, (place - 1, place + 1)))
 
 
 def _likely(result: Result) -> list[Suggestion]:

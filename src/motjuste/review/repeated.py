@@ -55,7 +55,8 @@ class Repeated:
                 and self._excess(word) >= _FAR_MORE
             )
             target = Target(passage.text, token.start, token.end)
-            if not (near or overused) or not passage.language.is_free(target):
+            is_doubled = token.word in (passage.word_at(place - 1), passage.word_at(place + 1))
+            if is_doubled or not (near or overused) or not passage.language.is_free(target):
                 continue
             cues = self._cues(passage, place, word)
             if near:
@@ -63,7 +64,8 @@ class Repeated:
                 message = f'"{passage.word_at(near[-1])}" was used {_ago(place - near[-1])}.'
             else:
                 message = f'"{word.lemma}" is used {uses} times, far more than usual.'
-            yield Lead(target.span, message, _trusted, cues=cues)
+            echoed = tuple(passage.tokens[other][1:] for other in near)
+            yield Lead(target.span, message, _trusted, cues=cues, echoed=echoed)
 
     def _excess(self, word: Word) -> float:
         return float(self._uses[word.lemma] / (self._length * 10 ** (word.zipf - 9)))

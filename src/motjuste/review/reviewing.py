@@ -60,7 +60,7 @@ class Reviewer:
     thesaurus: Thesaurus
     style: Style
     suggest: Callable[[Target, str], Result]
-    put: Callable[[Target, str], Suggestion]
+    put: Callable[[Target, str], Suggestion | None]
 
     def findings(
         self,
@@ -135,7 +135,8 @@ class Reviewer:
         offered: list[tuple[int, str]] = []
         for name, lead in leads:
             recent = taken[-_RECENT:]
-            if overlaps(lead.span, recent):
+            is_mended = lead.echoed and all(overlaps(span, recent) for span in lead.echoed)
+            if is_mended or overlaps(lead.span, recent):
                 continue
             target = Target(passage.text, *lead.span)
             result = self.suggest(target, spelling)
@@ -150,7 +151,7 @@ class Reviewer:
             if chosen is None:
                 continue
             if lead.preferred:
-                chosen = [self.put(target, lead.preferred)]
+                chosen = [*filter(None, [self.put(target, lead.preferred)])]
             placed = [*_placed(document, passage, chosen, recent, lead)][:OFFERED]
             if placed or name == "avoid":
                 spans = [lead.span, *(span for span, _ in placed)]

@@ -269,8 +269,9 @@ class Suggester:
             )[0]
 
         @one_blas_thread()
-        def put(target: Target, term: str) -> Suggestion:
-            return suggestion(target, method.put(target, term), self._language)
+        def put(target: Target, term: str) -> Suggestion | None:
+            scored = method.put(target, term)
+            return suggestion(target, scored, self._language) if scored else None
 
         return Reviewer(self._language, method.chooser.thesaurus, self._style, suggest, put)
 

@@ -74,7 +74,9 @@ class Realiser:
                 # "more substantial" becomes "bigger", not "more big".
                 tag, start = Tag(tag + self.degree), self.near.before[0].start
         change = self._change(lemma, term)
-        word = self._inflected(words, tag, lemma.listed)
+        lead = self._compound_lead(lemma)
+        word = self._inflected(words.removeprefix(lead), tag, lemma.listed)
+        word = word and lead + word
         placed = word and change and self._with_the_rest(word, term, change)
         if not (word and change and placed):
             return None
@@ -111,6 +113,15 @@ class Realiser:
             "drops the article": firsts[0] in ("a", "an", "the")
             and firsts[1] not in closed.DETERMINERS,
         }
+
+    def _compound_lead(self, lemma: Lemma) -> str:
+        """The words before the last of a verb that only the user knows: "allow listed"."""
+        lead, space, last = lemma.text.rpartition(" ")
+        is_new = self._is_verb and lemma.listed and not (lemma.exact or lemma.term)
+        is_plain = is_new and (closed.FUNCTION_WORDS | closed.PARTICLES).isdisjoint(
+            lemma.text.split()
+        )
+        return lead + space if is_plain and self._lexicon.entry(last, "verb") >= 0 else ""
 
     def _guessed_term(self, lemma: Lemma) -> Term:
         particle = lemma.exact and self._lexicon.has(lemma.entry, Mark.PARTICLE)

@@ -3,7 +3,8 @@
 from motjuste.storage.lists import read_rows
 
 _ROWS = read_rows(__file__, "relations")
-UNSWAPPED = frozenset(word for row in _ROWS["siblings"] + _ROWS["light_verbs"] for word in row)
+_IN_SETS = frozenset(word for row in _ROWS["siblings"] for word in row)
+UNSWAPPED = _IN_SETS.union(*_ROWS["light_verbs"])
 _PREFIXES = ("in", "im", "ir", "il", "dis", "s", "anti", "de", "mal", "a")
 
 
@@ -13,6 +14,6 @@ def differ_by_a_negation(a: str, b: str) -> bool:
     return long.endswith(short) and long[: -len(short)] in _PREFIXES
 
 
-def siblings(lemma: str) -> set[str]:
-    """The members of the closed sets that a lemma is in, such as the days of the week."""
-    return {word for row in _ROWS["siblings"] if lemma in row for word in row}
+def siblings(lemma: str) -> frozenset[str]:
+    """For a member of a closed set, such as the days of the week: the members of all such sets."""
+    return _IN_SETS if lemma in _IN_SETS else frozenset()

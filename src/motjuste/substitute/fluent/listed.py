@@ -13,6 +13,7 @@ from motjuste.thesaurus.choosing import Chooser
 
 _UNLIKELY = 0.005  # a sense under this proposes nothing
 _MENTIONS = 25  # of the other senses that list the target, the nearest that propose
+_LONGEST_WORD = 20
 _SHARPNESS = 10.0  # of the softmax over their cosines
 
 
@@ -64,6 +65,14 @@ class Listed:
         return found - {
             words for sense, _ in self.senses[:1] for words in (*sense.best, *sense.looser)
         }
+
+    @cached_property
+    def stronger(self) -> set[str]:
+        """What says the word before too: after "very", "huge" cannot stand for "big"."""
+        text, start = self._site.target.text, self._site.target.start
+        words = [*text[max(start - _LONGEST_WORD, 0) : start].lower().split()[-1:]]
+        senses = self._chooser.thesaurus.senses(" ".join([*words, self._site.lemma.text]))
+        return {x for sense in senses if words and "weak" in sense.head.labels for x in sense.best}
 
     def sense_of(self, lemma: str) -> Sense | None:
         """The sense that a lemma comes from, if the thesaurus lists it."""

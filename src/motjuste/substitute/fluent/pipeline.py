@@ -58,14 +58,16 @@ class Pipeline:
         pipeline = self if pool.site.pos else replace(self, scorer=self.unfitted)
         return pipeline.score([[pool]], request.explain)[0]
 
-    def put(self, target: Target, term: str) -> Scored:
-        """A term that the user prescribes, in the form and frame that the place calls for."""
+    def put(self, target: Target, term: str) -> Scored | None:
+        """A term that the user prescribes, in the form and frame of the place, if it has them."""
         (pool, *_) = self.analyse(target, Request()).pools or [
             self.given(target, [term], Request())
         ]
         lemma = pool.listed.framed(pool.site.look_up(term))
         as_typed = term.islower() and lemma.text == term and pool.site.target.span == target.span
         candidate = pool.site.realise(lemma._replace(listed=True)) if as_typed else None
+        if as_typed and candidate is None and pool.site.pos == "noun":
+            return None  # it lacks the number that the words around it agree with
         candidate = candidate or self.given(target, [term], Request()).candidates[0]
         return Scored(candidate.word, 1.0, None, candidate)
 
@@ -85,7 +87,8 @@ class Pipeline:
         for source in (thesaurus_source, *(() if is_enough else self.sources)):
             for lemma in source(pool, request):
                 proposed.setdefault(lemma.text, lemma)
-        allowed = (lemma for text, lemma in proposed.items() if text not in pool.listed.opposites)
+        barred = pool.listed.opposites | pool.listed.stronger
+        allowed = (lemma for text, lemma in proposed.items() if text not in barred)
         wanted = [lemma for lemma in allowed if is_wanted(lemma, site.lemma, request)]
         pool = replace(pool, lemmas=site.admitted(wanted, request.exclude))
         return replace(pool, features=self.scorer.describe(pool)) if pool.lemmas else pool
