@@ -41,3 +41,9 @@ def top(scores: Array, count: int) -> Array:
         return np.argsort(-scores, kind="stable")
     best = np.sort(np.argpartition(-scores, count)[:count])
     return best[np.argsort(-scores[best], kind="stable")]
+
+
+def sigmoid(logits: Array) -> Array:
+    """Probabilities, from log-odds."""
+    chances: Array = 0.5 + 0.5 * np.tanh(logits.astype(float) / 2)
+    return chances

@@ -6,9 +6,9 @@ from typing import Any
 
 from motjuste.text.edits import Edit
 
-WEAK = 0.4
-"""Under this score, fewer than half of the edits can be pasted."""
-TRUSTED = 0.55
+WEAK = 0.45
+"""Under this score, more edits are wrong than can be pasted."""
+TRUSTED = 0.6
 """From this score on, an edit is good enough to offer unasked."""
 
 

@@ -6,6 +6,8 @@ from motjuste.substitute.results import WEAK, Result, Suggestion
 from motjuste.substitute.style import overlaps
 from motjuste.text.spans import Span, Target
 
+_SAME_MEANING = 0.55  # from this score on, under one edit in ten is wrong
+
 
 def select(
     target: Target, found: Found, request: Request, kept: list[Span], language: Language
@@ -44,7 +46,8 @@ def honest(
 
     A simpler word is no gain if it means something else, so only likely ones are kept then.
     """
-    likely = [entry for entry in scored if entry.score >= WEAK]
+    least = _SAME_MEANING if request.simpler else WEAK
+    likely = [entry for entry in scored if entry.score >= least]
     if request.simpler:
         return (
             likely,

@@ -86,7 +86,7 @@ def parse_entry(line: str) -> Entry:
     )
 
 
-@lru_cache(4096)
+@lru_cache(16384)
 def parse_term(text: str) -> Term:
     """Read a headword or a replacement, such as `cope (with)` or `call * off:informal`."""
     match = _TERM.fullmatch(text.replace("’", "'"))

@@ -8,6 +8,7 @@ import numpy as np
 
 from motjuste.index.format import Index
 from motjuste.languages.protocol import Candidate, Lemma, Wishes
+from motjuste.maths.arrays import Array, sigmoid
 from motjuste.substitute.fluent.analysing import Analysed, weigh
 from motjuste.substitute.fluent.listed import Listed
 from motjuste.substitute.fluent.pool import Pool, Scorer, Scores, Source
@@ -23,6 +24,7 @@ _SPELLED_OUT = 0.95
 _USERS_WORD = 0.95
 _SPARE = 4  # candidates beyond those wanted, so that scoring has a choice
 _EDIT_REACH = 200
+_SCREEN_ERROR = 0.1  # this loses about one word in twenty that the judge would have passed
 
 
 @dataclass(frozen=True)
@@ -123,10 +125,9 @@ class Pipeline:
         usual = 0 if request.in_bulk else self.scorer.shortlist
         size, shortlists = size or max(usual, request.n + _SPARE), []
         for place, pool in enumerate(self.propose(pool, request) for pool in pools):
-            order = (
-                np.argsort(-self.scorer.screen(pool), kind="stable").tolist() if pool.lemmas else []
-            )
-            shortlists.append(self.realise(pool.take(order), size // 2 if place else size))
+            screened = self.scorer.screen(pool) if pool.lemmas else np.zeros(0)
+            order = np.argsort(-screened, kind="stable")[: self._worth_trying(screened, request)]
+            shortlists.append(self.realise(pool.take(order.tolist()), size // 2 if place else size))
         return shortlists
 
     def given(self, target: Target, words: Sequence[str], request: Request) -> Pool:
@@ -144,6 +145,16 @@ class Pipeline:
         pool = replace(empty, lemmas=[*map(site.look_up, words)], usual=usual)
         candidates = [*map(site.realise_any, words, map(pool.listed.framed, pool.lemmas))]
         return replace(pool, features=scorer.describe(pool), candidates=candidates)
+
+    def _worth_trying(self, screened: Array, request: Request) -> int:
+        """In bulk, no pass is spent on a pool whose best is screened far below the minimum.
+
+        A scorer that compares the candidates with each other needs the poor ones too.
+        """
+        if not (request.in_bulk and self.scorer.is_calibrated):
+            return len(screened)
+        hopeful = int((sigmoid(screened) >= request.min_score - _SCREEN_ERROR).sum())
+        return hopeful if self.scorer.is_brief or not hopeful else len(screened)
 
     def _distinct(self, target: Target, entries: list[Scored]) -> list[Scored]:
         """The best of those that share a lemma, or that leave the sentence the same."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from motjuste.errors import MotjusteError
 from motjuste.languages.protocol import Features
-from motjuste.maths.arrays import Array
+from motjuste.maths.arrays import Array, sigmoid
 from motjuste.storage import container
 from motjuste.substitute.fluent.context import Metric
 from motjuste.substitute.fluent.memory import Memory
@@ -50,8 +50,7 @@ class Network:
 
     def chances(self, matrix: Array, head: int) -> Array:
         """Each candidate's probability of being accepted."""
-        chances: Array = 0.5 + 0.5 * np.tanh(self.logits(matrix)[:, head].astype(float) / 2)
-        return chances
+        return sigmoid(self.logits(matrix)[:, head])
 
     def explain(self, matrix: Array, head: int) -> list[dict[str, float]]:
         """For each candidate and kind of evidence: its chance, less that with average evidence."""

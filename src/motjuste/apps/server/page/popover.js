@@ -4,7 +4,7 @@ import { button, byId, element } from "./dom.js";
 import { surroundings } from "./text.js";
 
 const [box, list, tail, preview, draft] = ["popover", "options", "tail", "preview", "draft"].map(byId);
-const WEAK = 0.4; // as in results.py
+const WEAK = 0.45; // as in results.py
 const [WORDS_SHOWN, SENSES_SHOWN] = [6, 12];
 
 export class Popover {
