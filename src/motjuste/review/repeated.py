@@ -86,7 +86,7 @@ class Repeated:
             "in a heading": word.lemma in self._headed,
             "in a recurring pair": max(pairs, default=0) > 1,
             "beside another noun": is_noun and any(w and w.pos == "noun" for w in (before, after)),
-            "in a short paragraph": len(passage.tokens) < 20,
+            "length of its paragraph": math.log(min(len(passage.tokens), 40)),
         }
 
 

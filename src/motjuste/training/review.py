@@ -25,7 +25,7 @@ from motjuste.text.spans import Span, Target
 from motjuste.training.examples import FOLDS
 
 Cues = Mapping[str, float]
-_PRECISION = 0.75  # the share of reported echoes that an editor should act on or weigh
+_PRECISION = 0.8  # the share of reported echoes that an editor should act on or weigh
 _Rows = Sequence[tuple[int, Cues, bool]]  # a fold, the evidence, and the truth
 
 
