@@ -55,7 +55,8 @@ def centring(benchmark: Benchmark, encoder: Encoder, index: Index) -> None:
     runs: dict[str, dict] = {"plain": {}, "Eq. 2 centred": {}, "both centred": {}}
     for item, reading in zip(benchmark.items, readings, strict=True):
         word, contextual = item.target.word, paper.contextual_embedding(reading.vectors, 1)
-        query = paper.blended_query(index, word, contextual, settings.context_weight)
+        senses = index.clusters([word, word.lower()])
+        query = paper.blended_query(contextual, senses, settings.context_weight)
         centred = unit(query - mean)
         tables = (
             index.table.products(query),
