@@ -52,7 +52,7 @@ def option(marked, words):
         ("È un [grande] quadro.", "splendido", "È uno splendido quadro."),
         ("È uno [splendido] quadro.", "bello", "È un bel quadro."),
         ("Le ragazze sono molto [veloci].", "rapido", "Le ragazze sono molto rapide."),
-        ("Una casa [bellissima].", "ricco", "Una casa ricchissima."),
+        ("Una casa [antichissima].", "ricco", "Una casa ricchissima."),
         ("Vorrei [comprarlo] domani.", "produrre", "Vorrei produrlo domani."),
         ("Loro [parleranno] domani.", "venire", "Loro verranno domani."),
         ("Ieri [comprò] il pane.", "prendere", "Ieri prese il pane."),

@@ -7,11 +7,11 @@ from motjuste.index.format import Index
 from motjuste.index.tables import make_table
 from motjuste.maths.arrays import cosine
 from motjuste.substitute.paper import (
+    best_cluster,
     best_rows,
     blended_query,
     contextual_embedding,
     rerank_scores,
-    retrieval_scores,
 )
 
 ARTIST = "He is a [great] artist."
@@ -30,8 +30,9 @@ def test_retrieval_is_equations_one_to_three(seed):
     ]
     unknown = [max(cosine(k, own) for k in word) for word in means]
     for word, expected in (("c", known), ("C", known), ("z", unknown)):
-        query = blended_query(index, word, contextual_embedding(layers, 1), weight)
-        np.testing.assert_allclose(retrieval_scores(index, query), expected, atol=1e-5)
+        senses = index.clusters([word, word.lower()])
+        query = blended_query(contextual_embedding(layers, 1), senses, weight)
+        np.testing.assert_allclose(best_cluster(index.table.products(query)), expected, atol=1e-5)
 
 
 def test_reranking_is_equation_four():

@@ -73,6 +73,9 @@ def test_findings_are_in_order_with_their_places_and_edits(fluent):
         ("They took the risks into consideration.", "They considered the risks."),
         ("By then I was really tired.", "By then I was exhausted."),
         ("The room is not very big.", "The room is not very big."),
+        ("It was a very unorthodox plan.", "It was an unorthodox plan."),
+        ("Very unorthodox plans fail at the very end.", "Unorthodox plans fail at the very end."),
+        ("In the event that it rains, we stay.", "If it rains, we stay."),
     ],
 )
 def test_an_edit_fits_its_sentence(fluent, text, expected):

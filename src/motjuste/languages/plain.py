@@ -48,3 +48,7 @@ class Plain:
     def negates(self, word: str) -> bool:
         """See `Language`."""
         return False
+
+    def only_stresses(self, word: str) -> bool:
+        """See `Language`."""
+        return False

@@ -249,6 +249,9 @@ class Language(Hashable, Protocol):
     def negates(self, word: str) -> bool:
         """Whether a word or phrase has a negation in it."""
 
+    def only_stresses(self, word: str) -> bool:
+        """Whether a word adds nothing but emphasis to the adjective or adverb after it."""
+
 
 @runtime_checkable
 class Grammar(Language, Protocol):

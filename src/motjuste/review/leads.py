@@ -17,12 +17,13 @@ class Lead:
     """Words of a passage that a check suspects.
 
     `choose` takes what the thesaurus says there, and gives what to offer, or None to drop the
-    lead. `preferred` is a term to offer first. It lapses if all that it `echoed` is to change.
+    lead; or it is the one edit, if the check can make that itself. `preferred` is a term to offer
+    first. The lead lapses if all that it `echoed` is to change.
     """
 
     span: Span
     message: str
-    choose: Callable[[Result], list[Suggestion] | None]
+    choose: Callable[[Result], list[Suggestion] | None] | Suggestion
     preferred: str | None = None
     avoids_echoes: bool = True
     cues: Mapping[str, float] = field(default_factory=dict)

@@ -11,11 +11,12 @@ from motjuste.review.leads import Lead
 from motjuste.review.passages import Passage
 from motjuste.substitute.results import TRUSTED, WEAK, Result, Suggestion
 from motjuste.substitute.style import Style
-from motjuste.text.spans import Span
+from motjuste.text.spans import Span, Target
 from motjuste.thesaurus.book import Sense
 
 _ANY = ("one's", "oneself")
 _LONGEST_OBJECT = 6
+_CUTS_PADDING = 0.5  # the judge is too wary of a short word in place of a long phrase
 
 
 class _Finder:
@@ -52,53 +53,91 @@ class _Finder:
         )
 
 
-class Labelled:
-    """A `Check` for the senses that the thesaurus labels `weak` or `wordy`."""
+class _Labelled:
+    """What the checks for senses with a label in the thesaurus share."""
 
-    def __init__(self, label: str, senses: Sequence[Sense], language: Language) -> None:
-        self._label, self._senses = label, {sense.id: sense for sense in senses}
+    def __init__(self, senses: Sequence[Sense], language: Language) -> None:
+        self._senses = {sense.id: sense for sense in senses}
         self._headwords = {sense.headword for sense in senses}
         self._graded = {sense.headword for sense in senses if sense.pos in ("adj", "adv")}
         terms = dict.fromkeys(Term(sense.headword, gap=sense.head.gap) for sense in senses)
         self._finder = _Finder(terms, language)
 
-    def leads(self, passage: Passage) -> Iterator[Lead]:
-        """See `Check`. "Not very big" is no weak way to say "not huge"."""
-        for term, place, span in self._finder.find(passage):
-            before = " ".join(passage.word_at(place - step) for step in (1, 2, 3))
-            if self._label == "wordy":
-                message = (
-                    "Fewer words say the same."
-                    if " " in term.words
-                    else "A plainer word says the same."
-                )
-            elif passage.language.negates(before) or passage.word_at(place - 1) == passage.word_at(
-                place
-            ):
-                continue
-            elif " " in term.words and term.words in self._graded:
-                message = "One strong word can replace these two."
-            else:
-                message = "A sharper word would say more."
-            choose = partial(self._choose, term.words)
-            yield Lead(span, message, choose, avoids_echoes=self._label == "weak")
-
-    def _choose(self, headword: str, result: Result) -> list[Suggestion] | None:
+    def _listed(self, headword: str, result: Result) -> list[Suggestion]:
+        """The words of the labelled sense, if the text has that one."""
         sense = self._senses.get(result.senses[0].id) if result.senses else None
-        if sense is None or sense.headword != headword:
-            return None
-        found = [
+        return [
             suggestion
             for suggestion in result.suggestions
-            if suggestion.sense == sense.id
+            if sense
+            and (sense.headword, sense.id) == (headword, suggestion.sense)
             and suggestion.lemma not in self._headwords
             and not suggestion.informal
-            and (self._label == "weak" or len(suggestion.lemma) < len(headword))
         ]
-        if self._label == "wordy":  # the thesaurus has the plainest first
-            places = {words: place for place, words in enumerate(sense.best)}
-            found.sort(key=lambda s: (s.score < TRUSTED, places.get(s.lemma, len(places))))
+
+
+class Weak(_Labelled):
+    """A `Check` for vague words, and for an intensifier: one word replaces both, or it goes."""
+
+    def leads(self, passage: Passage) -> Iterator[Lead]:
+        """See `Check`."""
+        for term, place, span in self._finder.find(passage):
+            is_graded = " " in term.words and term.words in self._graded
+            message = (
+                "One strong word can replace these two."
+                if is_graded
+                else "A sharper word would say more."
+            )
+            if not _is_meant(passage, place):
+                yield Lead(span, message, partial(self._sharper, term.words))
+        yield from _idle_intensifiers(passage)
+
+    def _sharper(self, headword: str, result: Result) -> list[Suggestion] | None:
+        found = self._listed(headword, result)
         return found if found and found[0].score >= TRUSTED else None
+
+
+def _is_meant(passage: Passage, place: int) -> bool:
+    """Doubling is no slip, and "not very big" is no weak way to say "not huge"."""
+    before = [passage.word_at(place - step) for step in (1, 2, 3)]
+    return passage.language.negates(" ".join(before)) or before[0] == passage.word_at(place)
+
+
+def _idle_intensifiers(passage: Passage) -> Iterator[Lead]:
+    language, text = passage.language, passage.text
+    for place, word in passage.content.items():
+        if word.pos not in ("adj", "adv") or not language.only_stresses(passage.word_at(place - 1)):
+            continue
+        first, second = passage.tokens[place - 1 : place + 1]
+        graded = Target(text, second.start, second.end)
+        is_a_pair = text[first.end : second.start].isspace() and language.is_free(graded)
+        if is_a_pair and not language.only_stresses(second.word) and not _is_meant(passage, place - 1):
+            made = language.insert(Target(text, first.start, second.end), graded.word)
+            plain = Suggestion(made.word, word.lemma, TRUSTED, made.edit)
+            yield Lead((first.start, second.end), f'"{first.word}" adds little here.', plain)
+
+
+class Wordy(_Labelled):
+    """A `Check` for what fewer or plainer words can say."""
+
+    def leads(self, passage: Passage) -> Iterator[Lead]:
+        """See `Check`."""
+        for term, _, span in self._finder.find(passage):
+            plainer = "Fewer words say" if " " in term.words else "A plainer word says"
+            choose = partial(self._shorter, term.words)
+            yield Lead(span, f"{plainer} the same.", choose, avoids_echoes=False)
+
+    def _shorter(self, headword: str, result: Result) -> list[Suggestion] | None:
+        """The thesaurus has the plainest first."""
+        found = [s for s in self._listed(headword, result) if len(s.lemma) < len(headword)]
+        best = [*self._senses[result.senses[0].id].best] if found else []
+
+        def is_sure(suggestion: Suggestion) -> bool:
+            is_usual = " " in headword and suggestion.lemma in best
+            return suggestion.score >= (_CUTS_PADDING if is_usual else TRUSTED)
+
+        found.sort(key=lambda s: (not is_sure(s), [*best, s.lemma].index(s.lemma)))
+        return found if found and is_sure(found[0]) else None
 
 
 class Avoided:

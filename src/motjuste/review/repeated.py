@@ -56,7 +56,8 @@ class Repeated:
             )
             target = Target(passage.text, token.start, token.end)
             is_doubled = token.word in (passage.word_at(place - 1), passage.word_at(place + 1))
-            if is_doubled or not (near or overused) or not passage.language.is_free(target):
+            is_free = passage.language.is_free(target) and not is_doubled
+            if not (near or overused) or not is_free or passage.language.only_stresses(token.word):
                 continue
             cues = self._cues(passage, place, word)
             if near:

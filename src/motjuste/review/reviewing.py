@@ -2,7 +2,7 @@
 
 import heapq
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -16,7 +16,7 @@ from motjuste.languages.protocol import LEVELS, Language
 from motjuste.review.findings import CHECKS, DEFAULT_CHECKS, Finding
 from motjuste.review.leads import Check, Lead, Weights
 from motjuste.review.passages import Passage, obey
-from motjuste.review.phrases import Avoided, Labelled
+from motjuste.review.phrases import Avoided, Weak, Wordy
 from motjuste.review.readers import Better, Hard
 from motjuste.review.repeated import NEARBY, Repeated
 from motjuste.storage.files import SHIPPED
@@ -107,7 +107,7 @@ class Reviewer:
     def _check(self, name: str, wanted: Wanted, passages: Callable[[], Iterator[Passage]]) -> Check:
         language = self.language
         if name in ("weak", "wordy"):
-            return Labelled(name, self.thesaurus.labelled(name), language)
+            return (Weak if name == "weak" else Wordy)(self.thesaurus.labelled(name), language)
         if name == "avoid":
             return Avoided(self.style, language)
         if name == "repeated":
@@ -139,25 +139,28 @@ class Reviewer:
             if is_mended or overlaps(lead.span, recent):
                 continue
             target = Target(passage.text, *lead.span)
-            result = self.suggest(target, spelling)
-            echoes = passage.lemmas_near(lead.span, NEARBY) if lead.avoids_echoes else set()
-            echoes |= {
-                lemma
-                for end, lemma in offered[-_RECENT:]
-                if lead.avoids_echoes and target.start - end < 6 * NEARBY
-            }
-            usable = [s for s in result.suggestions if s.lemma not in echoes and not s.caution]
-            chosen = lead.choose(replace(result, suggestions=usable))
-            if chosen is None:
+            lately = {lemma for end, lemma in offered[-_RECENT:] if target.start - end < 6 * NEARBY}
+            echoes = lately | passage.lemmas_near(lead.span, NEARBY) if lead.avoids_echoes else ()
+            if (chosen := self._chosen(lead, target, spelling, echoes)) is None:
                 continue
-            if lead.preferred:
-                chosen = [*filter(None, [self.put(target, lead.preferred)])]
             placed = [*_placed(document, passage, chosen, recent, lead)][:OFFERED]
             if placed or name == "avoid":
                 spans = [lead.span, *(span for span, _ in placed)]
                 taken.append((min(s for s, _ in spans), max(e for _, e in spans) + 1))
                 offered += [(target.end, suggestion.lemma) for _, suggestion in placed[:1]]
                 yield _finding(document, passage, name, lead, [s for _, s in placed])
+
+    def _chosen(
+        self, lead: Lead, target: Target, spelling: str, echoes: Collection[str]
+    ) -> list[Suggestion] | None:
+        if isinstance(lead.choose, Suggestion):
+            return [lead.choose]
+        result = self.suggest(target, spelling)
+        usable = [s for s in result.suggestions if s.lemma not in echoes and not s.caution]
+        chosen = lead.choose(replace(result, suggestions=usable))
+        if chosen is None or not lead.preferred:
+            return chosen
+        return [*filter(None, [self.put(target, lead.preferred)])]
 
 
 def numbered(document: Document, findings: Iterable[Finding]) -> Iterator[Finding]:

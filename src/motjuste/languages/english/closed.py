@@ -31,6 +31,7 @@ NEAR_NEGATIONS = _LISTS["near_negations"]
 LIGHT_ADVERBS = _LISTS["light_adverbs"]
 HERE_AND_NOW, BYGONE = _LISTS["here_and_now"], _LISTS["bygone"]
 INTENSIFIERS = _LISTS["intensifiers"]
+IDLE_INTENSIFIERS = _LISTS["idle_intensifiers"]
 FUNCTION_WORDS = (
     BE | HAVE | DO | MODALS | DETERMINERS | PRONOUNS | PREPOSITIONS | CONJUNCTIONS | NEGATIONS
 )

@@ -88,6 +88,10 @@ class English:
         words = lookup_form(word).replace("n't", " not").split()
         return not (closed.NEGATIONS | closed.NEAR_NEGATIONS).isdisjoint(words)
 
+    def only_stresses(self, word: str) -> bool:
+        """See `Language`."""
+        return word in closed.IDLE_INTENSIFIERS
+
     def as_read(self, window: Target) -> Target:
         """See `Grammar`."""
         return window

@@ -26,6 +26,7 @@ PRONOUNS = {
 CLITICS = _LISTS["clitics"]
 DEMONSTRATIVES = _LISTS["demonstratives"]
 INTENSIFIERS = _LISTS["intensifiers"]
+IDLE_INTENSIFIERS = _LISTS["idle_intensifiers"]
 ENCLITICS = _LISTS["enclitics"]
 NOUNS_AFTER_A_DETERMINER = _LISTS["nouns_after_a_determiner"]
 ALSO_CONTENT = NOUNS_AFTER_A_DETERMINER | _LISTS["other_also_content"]

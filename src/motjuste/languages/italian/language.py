@@ -80,6 +80,10 @@ class Italian:
         """See `Language`."""
         return not closed.NEGATIONS.isdisjoint(lookup_form(word).split())
 
+    def only_stresses(self, word: str) -> bool:
+        """See `Language`."""
+        return word in closed.IDLE_INTENSIFIERS
+
     def as_read(self, window: Target) -> Target:
         """See `Grammar`. Some models lack the curly apostrophe, or know few words in capitals."""
         if window.word.endswith(("'", "’")):
