@@ -73,6 +73,10 @@ def test_never_the_opposite_or_the_other_party(suggester, text, opposite):
     assert opposite not in " ".join(sentences(suggester, text, 30))
 
 
+def test_no_word_that_says_the_intensifier_again(suggester):
+    assert "very huge" not in " ".join(sentences(suggester, "It is a very [big] house.", 20))
+
+
 @pytest.mark.parametrize(("text", "never"), [("a [good] day", "bye"), ("a new [car]", "house")])
 def test_simpler_gives_a_synonym_or_says_that_the_word_is_plain(suggester, text, never):
     result = suggester.suggest(text, simpler=True)

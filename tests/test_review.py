@@ -114,6 +114,41 @@ def test_a_house_styles_words_are_found_and_its_term_is_inflected(tmp_path):
     assert found(suggester, text)[-1] == ("avoid", "leverages")
 
 
+@pytest.fixture(scope="module")
+def styled(tmp_path_factory, fluent):
+    style = tmp_path_factory.mktemp("style") / "style.toml"
+    style.write_text(
+        '[prefer]\ncustomer = "client"\n"log in" = "sign in"\nwhitelist = "allow list"\n'
+        'tool = "equipment"'
+    )
+    return Suggester.load(style=style)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Put the log in the folder, then log in.", "Put the log in the folder, then sign in."),
+        (
+            "Ask our Customer Success team, or a customer.",
+            "Ask our Customer Success team, or a client.",
+        ),
+        ("They have whitelisted the host.", "They have allow listed the host."),
+        ("These tools are new.", "These tools are new."),
+    ],
+)
+def test_a_preferred_term_goes_only_where_it_can(styled, text, expected):
+    assert revised(styled, text, checks=["avoid"]) == expected
+
+
+def test_a_doubled_word_is_meant(fluent):
+    assert found(fluent, "It was a long, long way, and very very unorthodox.") == []
+
+
+def test_a_mistyped_comment_silences_nothing_and_says_so(fluent, caplog):
+    assert len(review(fluent, "<!-- motjuste: off wordi -->\nWe utilize it.", "markdown")) == 1
+    assert "has no effect" in caplog.text
+
+
 def test_hard_words_depend_on_the_level(fluent):
     text = "The council will scrutinize the plan."
     assert found(fluent, text, checks=["hard"], level="B1") == [("hard", "scrutinize")]
@@ -234,6 +269,7 @@ def test_a_diff_shows_only_the_changed_lines(cli, draft):
         (["--interactive"], "add --output"),
         (["draft.md", "--output", "new.md"], "one file"),
         (["--output", "new.docx"], "its own format"),
+        (["--output", "new.json"], "its own format"),
         (["--level", "Z9"], "A1, A2"),
     ],
 )

@@ -18,7 +18,8 @@ class Lead:
 
     `choose` takes what the thesaurus says there, and gives what to offer, or None to drop the
     lead; or it is the one edit, if the check can make that itself. `preferred` is a term to offer
-    first. The lead lapses if all that it `echoed` is to change.
+    first. The lead lapses if all that it `echoed` is to change. The thesaurus is asked about the
+    span, or only its `head`, which leaves open whether the words are one expression there.
     """
 
     span: Span
@@ -28,6 +29,7 @@ class Lead:
     avoids_echoes: bool = True
     cues: Mapping[str, float] = field(default_factory=dict)
     echoed: tuple[Span, ...] = ()
+    head: Span | None = None
 
 
 class Check(Protocol):

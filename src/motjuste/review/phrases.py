@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 from motjuste.languages.protocol import Language, Term
@@ -12,7 +13,7 @@ from motjuste.review.passages import Passage
 from motjuste.substitute.results import TRUSTED, WEAK, Result, Suggestion
 from motjuste.substitute.style import Style
 from motjuste.text.spans import Span, Target
-from motjuste.thesaurus.book import Sense
+from motjuste.thesaurus.book import Sense, Thesaurus
 
 _ANY = ("one's", "oneself")
 _LONGEST_OBJECT = 6
@@ -111,7 +112,11 @@ def _idle_intensifiers(passage: Passage) -> Iterator[Lead]:
         first, second = passage.tokens[place - 1 : place + 1]
         graded = Target(text, second.start, second.end)
         is_a_pair = text[first.end : second.start].isspace() and language.is_free(graded)
-        if is_a_pair and not language.only_stresses(second.word) and not _is_meant(passage, place - 1):
+        if (
+            is_a_pair
+            and not language.only_stresses(second.word)
+            and not _is_meant(passage, place - 1)
+        ):
             made = language.insert(Target(text, first.start, second.end), graded.word)
             plain = Suggestion(made.word, word.lemma, TRUSTED, made.edit)
             yield Lead((first.start, second.end), f'"{first.word}" adds little here.', plain)
@@ -143,8 +148,8 @@ class Wordy(_Labelled):
 class Avoided:
     """A `Check` for the house style's words. One is reported even if nothing fits in its place."""
 
-    def __init__(self, style: Style, language: Language) -> None:
-        self._prefer = style.prefer
+    def __init__(self, style: Style, language: Language, thesaurus: Thesaurus) -> None:
+        self._prefer, self._thesaurus = style.prefer, thesaurus
         self._finder = _Finder(map(Term, sorted(style.avoid)), language)
 
     def leads(self, passage: Passage) -> Iterator[Lead]:
@@ -155,7 +160,10 @@ class Avoided:
                 continue
             if preferred != passage.text[slice(*span)]:  # a style may ask only for its capitals
                 wish = f'prefers "{preferred}"' if preferred else f'avoids "{term.words}"'
-                yield Lead(span, f"The house style {wish}.", _likely, preferred, False)
+                lead = Lead(span, f"The house style {wish}.", _likely, preferred, False)
+                is_phrasal = " " in term.words and "verb" in self._thesaurus.parts(term.words)
+                head = passage.tokens[place][1:]
+                yield replace(lead, choose=_likely_as_a_verb, head=head) if is_phrasal else lead
 
 
 def _is_in_a_name(passage: Passage, place: int, words: str) -> bool:
@@ -172,3 +180,8 @@ def _is_in_a_name(passage: Passage, place: int, words: str) -> bool:
 
 def _likely(result: Result) -> list[Suggestion]:
     return [suggestion for suggestion in result.suggestions if suggestion.score >= WEAK]
+
+
+def _likely_as_a_verb(result: Result) -> list[Suggestion] | None:
+    """There is no "log in" in "put the log in the folder"."""
+    return None if result.senses and result.senses[0].pos != "verb" else _likely(result)

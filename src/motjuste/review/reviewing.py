@@ -109,7 +109,7 @@ class Reviewer:
         if name in ("weak", "wordy"):
             return (Weak if name == "weak" else Wordy)(self.thesaurus.labelled(name), language)
         if name == "avoid":
-            return Avoided(self.style, language)
+            return Avoided(self.style, language, self.thesaurus)
         if name == "repeated":
             return Repeated(passages(), review_weights()["repeated"])
         if language.describe("").level is None:
@@ -155,7 +155,7 @@ class Reviewer:
     ) -> list[Suggestion] | None:
         if isinstance(lead.choose, Suggestion):
             return [lead.choose]
-        result = self.suggest(target, spelling)
+        result = self.suggest(Target(target.text, *(lead.head or lead.span)), spelling)
         usable = [s for s in result.suggestions if s.lemma not in echoes and not s.caution]
         chosen = lead.choose(replace(result, suggestions=usable))
         if chosen is None or not lead.preferred:

@@ -64,6 +64,12 @@ class Sense:
         return f"{self.headword.replace(' ', '_')}.{self.pos}.{self.number}"
 
     @property
+    def is_padding(self) -> bool:
+        """Whether it is wordy for one of its own words, as "end result" is."""
+        own = {words.lower() for words in self.best} & {*self.headword.split()}
+        return bool(own) and self.pos != "link" and "wordy" in self.head.labels
+
+    @property
     def head(self) -> Term:
         """The headword, with its frame and labels."""
         return parse_term(self._head)

@@ -52,6 +52,8 @@ def weigh(
     brief: bool = False,
 ) -> Analysed:
     """The pools and senses of some sites. `named` is the id of the sense that the user means."""
+    if len(typed.word.split()) == 1:  # who asks about "end" in "end result" means that word
+        sites = [s for s in sites if not any(x.is_padding for x in chooser.senses_of(s))] or sites
     options = options_of(sites, look, chooser)
     chances = chooser.chances(options).tolist() if options else []
     ranked = sorted(zip(options, chances, strict=True), key=lambda pair: -pair[1])
