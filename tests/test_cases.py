@@ -73,6 +73,11 @@ def test_never_the_opposite_or_the_other_party(suggester, text, opposite):
     assert opposite not in " ".join(sentences(suggester, text, 30))
 
 
+def test_one_word_of_a_padded_phrase_gets_its_own_synonyms(suggester):
+    assert "a breakthrough." not in " ".join(sentences(suggester, "It was a [major] breakthrough."))
+    assert "It was a breakthrough." in sentences(suggester, "It was a [major breakthrough].")
+
+
 def test_no_word_that_says_the_intensifier_again(suggester):
     assert "very huge" not in " ".join(sentences(suggester, "It is a very [big] house.", 20))
 

@@ -129,8 +129,8 @@ def styled(tmp_path_factory, fluent):
     [
         ("Put the log in the folder, then log in.", "Put the log in the folder, then sign in."),
         (
-            "Ask our Customer Success team, or a customer.",
-            "Ask our Customer Success team, or a client.",
+            "Ask Customer Success, or a customer.",
+            "Ask Customer Success, or a client.",
         ),
         ("They have whitelisted the host.", "They have allow listed the host."),
         ("These tools are new.", "These tools are new."),

@@ -111,12 +111,8 @@ def _idle_intensifiers(passage: Passage) -> Iterator[Lead]:
             continue
         first, second = passage.tokens[place - 1 : place + 1]
         graded = Target(text, second.start, second.end)
-        is_a_pair = text[first.end : second.start].isspace() and language.is_free(graded)
-        if (
-            is_a_pair
-            and not language.only_stresses(second.word)
-            and not _is_meant(passage, place - 1)
-        ):
+        is_meant = _is_meant(passage, place - 1) or language.only_stresses(second.word)
+        if text[first.end : second.start].isspace() and language.is_free(graded) and not is_meant:
             made = language.insert(Target(text, first.start, second.end), graded.word)
             plain = Suggestion(made.word, word.lemma, TRUSTED, made.edit)
             yield Lead((first.start, second.end), f'"{first.word}" adds little here.', plain)
