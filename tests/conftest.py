@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shutil
+import signal
 import sys
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -22,6 +23,11 @@ SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 _REAL = {"fluent", "fast", "paper", "italian", "small_encoder", "senses"}
+
+
+def pytest_configure():
+    """A shell's background job ignores Ctrl+C, and so would the commands that tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
