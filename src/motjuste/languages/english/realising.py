@@ -11,7 +11,7 @@ from motjuste.languages.english.frames import Change, Sequel
 from motjuste.languages.english.lexicon import Lexicon, Mark
 from motjuste.languages.english.neighbours import Neighbours
 from motjuste.languages.english.nouns import NounPlace
-from motjuste.languages.english.tags import Tag
+from motjuste.languages.english.tags import FORMS, Tag
 from motjuste.languages.protocol import Frame, Lemma, Term
 from motjuste.text.edits import Edit, apply_all
 from motjuste.text.spans import Span, Target
@@ -47,7 +47,8 @@ class Realiser:
         self._is_verb = found.pos == "verb"
         self.passive = tag == Tag.PARTICIPLE and not near.is_perfect()
         self.sequel = Sequel(lexicon, near, self._is_verb, self.passive or bool(found.tail))
-        self._noun = NounPlace(lexicon, near, tag, lemma) if tag and tag.pos == "noun" else None
+        is_noun = tag in FORMS["noun"]
+        self._noun = NounPlace(lexicon, near, tag, lemma) if tag is not None and is_noun else None
 
     @cached_property
     def degree(self) -> int:
@@ -68,7 +69,7 @@ class Realiser:
         tag = self._noun.form_for(lemma, term) if self._noun else self._tag
         if self._noun and tag is None:
             return None
-        if tag and self.degree and not tag.slot:
+        if tag is not None and self.degree and not tag.slot:
             graded = inflect(self._lexicon, words, Tag(tag + self.degree))
             if graded and not graded.startswith(tuple(f"{w} " for w in DEGREE_WORDS.values())):
                 # "more substantial" becomes "bigger", not "more big".

@@ -68,7 +68,7 @@ def conjugate(lemma: str, filed: set[str], attested: bool = True) -> dict[Cell, 
     """
     stem, vowel = _stem(lemma, filed)
     present, subjunctive = _present(lemma, stem, vowel, filed)
-    future = _commonest(form[:-4] for form in filed if form.endswith("ranno")) or lemma[:-1]
+    future = _commonest(form[:-4] for form in filed if form.endswith("ranno")) or _future(lemma)
     theme = _joined(stem, vowel)
     past_subjunctive = f"{lemma[:-3]}e" if f"{lemma[:-3]}essero" in filed else theme
     tenses = {
@@ -104,6 +104,14 @@ def _stem(lemma: str, filed: set[str]) -> tuple[str, str]:
         if lemma.endswith(ending) and {f"{whole}eva", f"{whole}endo"} & filed:
             return whole, "e"
     return lemma[:-3], lemma[-3]
+
+
+def _future(lemma: str) -> str:
+    """The regular stem: "parler", "cercher", "manger", "finir"."""
+    if not lemma.endswith("are"):
+        return lemma[:-1]
+    hard = re.sub(r"([cg])$", r"\1h", lemma[:-3])
+    return re.sub(r"([cg])i$", r"\1", hard) + "er"
 
 
 def _joined(stem: str, ending: str) -> str:
