@@ -24,9 +24,9 @@ def test_the_table_shows_each_word_in_its_sentence(cli):
 def test_json_is_the_librarys_result(cli, fluent):
     (record,) = cli("suggest", ARTIST, "--json", "-n", 3).records
     assert record == fluent.suggest(ARTIST, n=3).to_dict()
-    assert list(record) == ["text", "start", "end", "target", "suggestions"]
+    assert list(record) == ["text", "start", "end", "target", "suggestions", "senses"]
     assert (record["text"], record["start"], record["end"]) == ("He is a great artist.", 8, 13)
-    assert list(record["suggestions"][0]) == ["word", "lemma", "score", "edit"]
+    assert list(record["suggestions"][0]) == ["word", "lemma", "score", "edit", "sense"]
     assert list(record["suggestions"][0]["edit"]) == ["start", "end", "text"]
 
 

@@ -158,12 +158,12 @@ def test_the_libraries_are_told_not_to_report():
     assert subprocess.check_output([sys.executable, "-c", code], env=bare).strip() == b"True"
 
 
-def test_a_read_only_cache_needs_no_graph_of_the_index(fluent, monkeypatch, tmp_path):
-    expected = fluent.suggest("a [big] house").to_dict()
+def test_a_read_only_cache_needs_no_graph_of_the_index(fast, monkeypatch, tmp_path):
+    expected = fast.suggest("a [big] house").to_dict()
     (tmp_path / "onnx").write_text("nothing can be written under this")
     encoder = load_encoder(default_model("en"))
     monkeypatch.setenv("MOTJUSTE_CACHE", str(tmp_path))
-    found = Suggester.load(encoder=encoder).suggest("a [big] house").to_dict()
+    found = Suggester.load(encoder=encoder, fast=True).suggest("a [big] house").to_dict()
     assert json.dumps(found) == json.dumps(expected)
 
 

@@ -160,7 +160,7 @@ def test_a_written_run_scores_the_same_when_read_back(cli, swords, small_index, 
     options = ["--index", small_index, "--method", "paper", "--task", task, "--output", out]
     (ran,) = cli("eval", "swords", swords, *options, "--json").records
     (read,) = cli(
-        "eval", "swords", swords, "--predictions", out, "--against", out, "--json"
+        "eval", "swords", swords, "--task", task, "--predictions", out, "--against", out, "--json"
     ).records
     assert read.pop("against")["gap_rat"]["difference"] == 0
     assert read == ran
@@ -172,9 +172,10 @@ def test_a_stopped_run_resumes(swords, small_index, tmp_path):
     suggester = Suggester.load(index=small_index, method="paper")
     whole = run_benchmark(benchmark, suggester, 5, journal)
     journal.write_text(journal.read_text()[:-20])  # as if killed while writing the last line
-    seen = []
-    assert run_benchmark(benchmark, suggester, 5, journal, lambda *at: seen.append(at[1])) == whole
-    assert seen[0] == 2
+    asked, suggest = [], suggester.suggest
+    suggester.suggest = lambda *args, **options: asked.append(args) or suggest(*args, **options)
+    assert run_benchmark(benchmark, suggester, 5, journal) == whole
+    assert len(asked) == 1
 
 
 @pytest.mark.parametrize(

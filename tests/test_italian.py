@@ -224,7 +224,8 @@ def test_apostrophes_and_accents_do_not_change_the_words(italian):
         "Però l’[attività] è finita.",
         "Però [l'attività] è finita.",
     ]
-    results = [italian.suggest(text) for text in (*texts, unicodedata.normalize("NFD", texts[0]))]
+    texts.append(unicodedata.normalize("NFD", texts[0]))
+    results = [italian.suggest(text, 4) for text in texts]
     assert len({tuple(own.word for own in result.suggestions) for result in results}) == 1
     assert [result.target for result in results[:3]] == ["attività"] * 3
     assert not any("'" in own.edit.text for own in results[1].suggestions)

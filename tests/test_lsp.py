@@ -211,7 +211,7 @@ def test_neovim_applies_an_edit(fluent, tmp_path):
         vim.cmd("filetype on | edit note.md")
         assert(vim.wait(60000, function() return #vim.lsp.get_clients({{ bufnr = 0 }}) > 0 end))
         vim.fn.search("strange")
-        local function wanted(action) return action.title:find("an odd") end
+        local function wanted(action) return action.title:find("an %*%*odd") end
         vim.lsp.buf.code_action({{ apply = true, filter = wanted }})
         assert(vim.wait(60000, function() return vim.bo.modified end))
         vim.cmd("write")

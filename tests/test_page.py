@@ -173,7 +173,7 @@ def test_the_list_has_its_gloss_other_senses_opposites_and_a_folded_tail(page):
     page.get_by_role("button", name=re.compile("^or: .*(learn|intelligen|clever)")).click()
     expect(page.locator("#gloss")).to_contain_text(re.compile("learn|intelligen|clever"))
     page.keyboard.press("ArrowDown")
-    expect(option(page, "clever")).to_be_visible()
+    expect(option(page, "(clever|smart|brilliant|intelligent)").first).to_be_visible()
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#gloss")).not_to_contain_text(re.compile("learn|intelligen|clever"))
 

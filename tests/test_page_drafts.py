@@ -12,7 +12,7 @@ from word import characters, is_ours, part, run, write_docx
 from motjuste import Document
 
 pytestmark = pytest.mark.programs
-FAULTY = "🎉 We utilize it in order to win.\n\nPrior to that, we utilize a van."
+FAULTY = "🎉 We utilize it in order to win.\n\nPrior to lunch, we utilize a van."
 
 
 def findings(page):
@@ -159,6 +159,6 @@ def test_findings_follow_the_typing_and_only_those_in_view_are_painted(page):
     draft(page).fill("We utilize it.\n\n" * 60)
     expect(findings(page)).to_have_count(60)
     assert 0 < page.locator("#mirror mark").count() < 30
-    page.keyboard.type("Prior to that we left.")
+    page.keyboard.type("Prior to lunch we left.")
     expect(findings(page).last).to_have_text("Prior to")
     expect(page.locator("#mirror mark").last).to_have_text("Prior to")

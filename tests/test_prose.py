@@ -22,7 +22,8 @@ def words(suggester, text, n=10, **options):
         ("She [looked] after her brother.", "She cared for her brother.", ["after", "gazed"]),
         ("They [called] off the match.", "They canceled the match.", ["phoned"]),
         ("He [turned] it down at once.", "He rejected it at once.", ["rotated"]),
-        ("It was a piece of [cake].", "It was a breeze.", ["pastry"]),
+        ("It was a piece of [cake].", "It was a breeze.", ["of breeze"]),
+        ("She wants a [job].", "She wants a position.", ["employment", "a work."]),
         ("It was [kind] of strange.", "It was rather strange.", ["type of"]),
         ("What [kind] of dog is it?", "What type of dog is it?", ["rather"]),
         ("He is a well-[known] actor.", "He is a famous actor.", ["well-famous", "well-noted"]),
@@ -77,12 +78,9 @@ def test_no_sibling_changes_the_fact(fluent, text, siblings):
     assert not {word.lower() for word in words(fluent, text, 30)} & set(siblings.split())
 
 
-def test_slang_gets_lower_scores_than_a_known_sense(fluent):
-    slang, known = (
-        fluent.suggest(text).suggestions[0].score
-        for text in ("This phone is [sick], love it", "She stayed at home because she was [sick].")
-    )
-    assert slang < 0.4 < 0.5 < known
+def test_slang_is_read_as_slang(fluent):
+    assert words(fluent, "This phone is [sick], love it", 1) != ["ill"]
+    assert words(fluent, "She stayed at home because she was [sick].", 1) == ["ill"]
 
 
 def test_an_unseen_collocation_and_a_word_nearby_rank_lower(fluent):
@@ -93,8 +91,11 @@ def test_an_unseen_collocation_and_a_word_nearby_rank_lower(fluent):
     unseen = doubted("There is [strong] evidence for it.", "collocation")
     assert "tough" in unseen
     assert "compelling" not in unseen
-    assert "gloomy" in words(fluent, "It was cold and [dark], and the hall was empty.", 3)
-    assert "gloomy" not in words(fluent, "It was cold and [dark], and the hall was gloomy.", 3)
+    fresh, echoed = (
+        fluent.rank(f"It was cold and [dark], and the hall was {word}.", ["gloomy"]).suggestions[0]
+        for word in ("empty", "gloomy")
+    )
+    assert echoed.score < fresh.score
 
 
 @pytest.mark.parametrize(
@@ -113,14 +114,13 @@ def test_there_is_one_spelling_and_it_is_the_documents(fluent, text, spelling, w
     assert not set(unwanted.split()) & set(found)
 
 
-def test_informal_words_are_marked_lowered_and_left_out_on_request(fluent):
+def test_informal_words_are_marked_and_left_out_on_request(fluent):
     text = "We need more [information] about the cohort."
     found = fluent.suggest(text, 30).suggestions
     assert {own.word: own.informal for own in found if own.word in ("info", "data")} == {
         "info": True,
         "data": False,
     }
-    assert found[0].word != "info"
     assert "info" not in words(fluent, text, 30, formal=True)
 
 

@@ -25,6 +25,7 @@ from motjuste.training.choice import fit_choice
 from motjuste.training.examples import labelled_examples
 from motjuste.training.italian.counting import count_corpus
 from motjuste.training.italian.lexicon import compile_lexicon, extended
+from motjuste.training.italian.verbs import conjugate
 from motjuste.training.labels import read_labels, sentence_digest
 from motjuste.training.networks import Schedule
 from motjuste.training.ranker import Trainer
@@ -82,15 +83,21 @@ def trained(tmp_path_factory, tiny_model):
     return parts, folder, figures | senses
 
 
-@pytest.mark.parametrize("fast", [False, True])
-def test_what_the_labels_teach_comes_out_as_a_suggestion(trained, fast):
+@pytest.mark.parametrize("is_fast", [False, True])
+def test_what_the_labels_teach_comes_out_as_a_suggestion(trained, is_fast):
     parts, folder, figures = trained
-    pipeline = assemble(*parts, folder=folder, fast=fast)
+    pipeline = assemble(*parts, folder=folder, fast=is_fast)
     (found,) = pipeline.suggest([find_target("Loro [compreranno] una barca.")], Request())
     scores = {scored.word: scored.score for scored in found.scored}
     assert scores["acquisteranno"] > 0.6 > scores["shopperanno"] > scores["prenderanno"]
     assert ("venderanno" in scores, found.senses[0].gloss) == (False, "ottenere pagando")
     assert (figures["edits"]["p@1"], figures["right"]) == (100, 36)
+
+
+@pytest.mark.parametrize("future", ["parlerò", "cercherò", "pagherò", "mangerò", "studierò"])
+def test_a_verb_that_no_list_has_gets_the_regular_future(future):
+    lemmas = ("parlare", "cercare", "pagare", "mangiare", "studiare")
+    assert any(future in conjugate(lemma, set(), attested=False).values() for lemma in lemmas)
 
 
 def test_a_ranker_is_bound_to_its_features_by_name(trained):

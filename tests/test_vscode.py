@@ -29,6 +29,7 @@ def workbench(tmp_path, browser, fluent):
         "--config",
         tmp_path / "config.yaml",
     ]
+    command += ["--extensions-dir", tmp_path / "extensions"]
     subprocess.run([*command, "--install-extension", source / "motjuste.vsix"], check=True)
     command += ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry"]
     command += ["--disable-update-check", "--disable-workspace-trust"]
