@@ -40,6 +40,7 @@ def sentences(suggester, text, n=10, **options):
         ("We had a [good] time.", "a great time", "We enjoyed."),
         ("They will [cut] 4,000 jobs.", "eliminate 4,000", "slice"),
         ("The plan drew an angry [backlash] from teachers.", "angry reaction", "angry opposition"),
+        ("These [are indicative of] a fault.", "These indicate a", "are indicate"),
         ("Thanks for your [patience].", "your understanding", "delay"),
     ],
 )

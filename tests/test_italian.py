@@ -218,6 +218,24 @@ def test_suggestions_take_the_targets_form(italian, marked, expected):
     assert expected in [own.word for own in italian.suggest(marked, 5).suggestions]
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("La commessa è stata [scortese].", "La commessa è stata sgarbata."),
+        ("Il testo dell'opera è [orribile].", "Il testo dell'opera è orrendo."),
+        ("Le strade restano [orribili].", "Le strade restano orrende."),
+        ("[D'ora in poi] scrivimi qui.", "D'ora in avanti scrivimi qui."),
+        ("Loro [sono in grado] di farlo.", "Loro sono capaci di farlo."),
+        ("Non [vedo l'ora] di partire.", "Sono impaziente di partire."),
+        ("Ha [reso noti] i dati.", "Ha comunicato i dati."),
+        ("La [stanchezza] non mi molla.", "L'affaticamento non mi molla."),
+    ],
+)
+def test_predicates_agree_and_expressions_are_found_in_any_form(italian, text, wanted):
+    result = italian.suggest(text)
+    assert wanted in [suggestion.edit.apply(result.text) for suggestion in result.suggestions]
+
+
 def test_apostrophes_and_accents_do_not_change_the_words(italian):
     texts = [
         "Però l'[attività] è finita.",

@@ -179,7 +179,7 @@ class Thesaurus:
     def _phrases(self) -> dict[str, list[str]]:
         phrases = defaultdict(list)
         for headword in (headword for headword in self._places if " " in headword):
-            for word in set(headword.split()):
+            for word in {*headword.split(), *re.findall(r"\w+'?", headword) * ("'" in headword)}:
                 phrases[word].append(headword)
         return phrases
 

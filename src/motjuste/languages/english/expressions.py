@@ -61,7 +61,8 @@ def find_expressions(
 
 def headwords_for(lexicon: Lexicon, word: str) -> list[str]:
     """How a word may be spelled in a headword. There, "very" stands for all its kind."""
-    return [*lemmas_of(lexicon, word), *["very"] * (word in closed.INTENSIFIERS)]
+    kinds = {"very": closed.INTENSIFIERS, "be": closed.BE}
+    return [*lemmas_of(lexicon, word), *(kind for kind in kinds if word in kinds[kind])]
 
 
 def hyphenated(target: Target) -> Target:
@@ -102,7 +103,7 @@ def _aligned(
             return found in closed.INTENSIFIERS
         if word == "oneself":
             return found in closed.REFLEXIVE_OF.values()
-        inflected = number == head and bool(found) and word in lemmas_of(lexicon, found)
+        inflected = number == head and bool(found) and word in headwords_for(lexicon, found)
         return word == found or inflected or {word, found} == {"a", "an"}
 
     for between in range(_LONGEST_OBJECT + 1 if term.gap else 1):

@@ -14,7 +14,8 @@ _MOST_MODIFIERS = 5
 _UNCHANGED = closed.NUMBERS | closed.INVARIANT_DETERMINERS | {"più", "meno", "gran", "grand'"}
 _SPACES = " \t\xa0"  # other white space may be a line's end, or stand for markup
 _JOINING = ("e", "ed", "o", "ma", ",")
-_DOUBTFUL_AFTER = (*_JOINING, "non")  # where a verb stands as easily as an adjective
+# Where a verb stands as easily as an adjective.
+_DOUBTFUL_AFTER = {*_JOINING, "non", *closed.REFLEXIVE}
 
 
 @dataclass
@@ -104,17 +105,13 @@ class Agreement:
         Where a noun or verb could hardly stand, it is `sure` to be one if it can be.
         """
         likeliest = self._reading(steps)
-        if (
-            likeliest is None
-            or likeliest.cell.pos == "adv"
-            or not (sure or _agrees_at_all(likeliest.cell))
-        ):
+        if likeliest is None or likeliest.cell.pos == "adv" or not (sure or likeliest.cell.agrees):
             return None
         word = self._company.after[steps - 1] if steps > 0 else self._company.before[-steps - 1]
         fitting = [
             reading
             for reading in self._lexicon.paradigms.readings(word.word)
-            if _agrees_at_all(reading.cell) and reading.cell.agreement == self._cell.agreement
+            if reading.cell.agrees and reading.cell.agreement == self._cell.agreement
         ]
         weight = self._lexicon.weight
         best = max(fitting, key=weight, default=None)
@@ -150,6 +147,8 @@ class Agreement:
                     break
             elif word.word in closed.LIGHT_ADVERBS or word.word.endswith("mente"):
                 continue
+            elif word.word == "prima":  # after a noun, it nearly always means "before"
+                break
             elif word.word in _JOINING and self.phrase.right:
                 subject = False
             elif previous != "che" and (
@@ -192,7 +191,3 @@ class Agreement:
         pronoun = word.word in closed.PRONOUNS[self._cell.agreement]
         article = word.word in determiners.OPENING and not (following and following.cell.person)
         return pronoun and not article
-
-
-def _agrees_at_all(cell: Cell) -> bool:
-    return cell.pos == "adj" or cell.form == "participle"

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from motjuste.languages.protocol import Term
+
 PERSONS = ("1s", "2s", "3s", "1p", "2p", "3p")
 TENSES = (
     "present",
@@ -24,6 +26,11 @@ class Cell(NamedTuple):
     gender: str = ""
     number: str = ""
     person: str = ""
+
+    @property
+    def agrees(self) -> bool:
+        """Whether it takes its gender and number from a noun."""
+        return self.pos == "adj" or self.form == "participle"
 
     @property
     def agreement(self) -> str:
@@ -68,3 +75,9 @@ CELLS = (
     IMPERATIVE,
 )
 CELL_NUMBERS = {cell: number for number, cell in enumerate(CELLS)}
+
+
+def gender_of(noun: Term) -> str:
+    """As the thesaurus says: by a label, or else by the ending of its first word."""
+    is_feminine = noun.words.split()[0].endswith(("a", "ione", "tà", "tù", "trice"))
+    return next(iter(noun.labels & {"m", "f"}), "f" if is_feminine else "m")

@@ -8,6 +8,7 @@ _LISTS = read_lists(__file__, "closed")
 AVERE = _LISTS["avere"]
 ESSERE = _LISTS["essere"]
 BEEN = _LISTS["been"]
+COPULAS = _LISTS["copulas"]
 LINKING = ESSERE | _LISTS["other_linking"]
 REFLEXIVE = _LISTS["reflexive"]
 PREPOSITIONS = _LISTS["prepositions"]

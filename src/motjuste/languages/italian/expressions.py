@@ -18,7 +18,7 @@ _ACCENTED = {"a'": "à", "e'": "è", "i'": "ì", "o'": "ò", "u'": "ù"}
 
 @dataclass(frozen=True)
 class Expression:
-    """A headword as a text has it. `head` is its first word, which alone inflects.
+    """A headword as a text has it. `head` is the word that inflects.
 
     Of "a causa della", the `article` "la" is within the target and no part of the headword.
     """
@@ -69,17 +69,23 @@ def find_expressions(
             tokens = line[first : first + len(words)]
             if len(tokens) == len(words) and _stand(lexicon.paradigms, words, pos, tokens):
                 whole = Target(target.text, tokens[0].start, tokens[-1].end)
-                head = tokens[-1] if words[0] == "molto" else tokens[0]
+                head = tokens[_head(words, pos)]
                 article = determiners.split(tokens[-1].word)[1] * (words[-1] != tokens[-1].word)
                 yield Expression(term.words, pos, whole, Target(target.text, *head[1:]), article)
+
+
+def _head(words: Sequence[str], pos: str) -> int:
+    return int(words[0] == "molto" or (words[0], pos) == ("non", "verb"))
 
 
 def _stand(paradigms: Paradigms, words: Sequence[str], pos: str, tokens: Sequence[Token]) -> bool:
     def stands(place: int, word: str, found: str) -> bool:
         if word == found or (place == len(words) - 1 and word == determiners.split(found)[0]):
             return True
-        # Beside the first word, a noun's adjectives agree, and so does what "molto" grades.
-        inflects = pos == "noun" or words[0] == "molto" or (not place and pos in ("verb", "adj"))
+        if pos in ("verb", "adj") and place and word[:-1] == found[:-1]:  # as "stare zitta"
+            return any(reading.cell.agrees for reading in paradigms.readings(found))
+        is_head = place == _head(words, pos) and pos in ("verb", "adj")
+        inflects = pos == "noun" or words[0] == "molto" or is_head
         return inflects and kind_of(word).infinitive in headwords_for(paradigms, found)
 
     return all(map(stands, range(len(words)), words, (token.word for token in tokens)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.agreement import Agreement
-from motjuste.languages.italian.cells import Cell
+from motjuste.languages.italian.cells import Cell, gender_of
 from motjuste.languages.italian.expressions import Expression
 from motjuste.languages.italian.frames import Change, Sequel, spaced
 from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Reading
@@ -16,8 +16,9 @@ from motjuste.text.edits import Edit, match_case
 FACTS = (
     *("changes what follows", "assumes its frame", "has no frame", "changes the gender"),
     *("changes the pronouns", "lacks its object", "has a caution", "changes a person's sex"),
-    "is a phrase before a noun",
+    *("is a phrase before a noun", "has an adjective that may not agree"),
 )
+_OF_THE_SUBJECT = closed.COPULAS | {"essere", "stare", "andare"}
 
 
 class Realiser:
@@ -26,6 +27,7 @@ class Realiser:
     def __init__(self, lexicon: ItalianLexicon, found: Expression, reading: Reading) -> None:
         self._lexicon, self._paradigms, self._found = lexicon, lexicon.paradigms, found
         self._reading, self._cell, self._near = reading, reading.cell, Neighbours.of(found.target)
+        self._is_a_person = reading.entry >= 0 and lexicon.has(reading.entry, Mark.PERSON)
         self.agreement = Agreement(lexicon, found.target, reading.cell)
         self._is_verb, self._inflects = found.pos == "verb", found.pos == reading.cell.pos
         self.group = (
@@ -39,7 +41,7 @@ class Realiser:
         """A lemma as it goes there, unless it cannot."""
         term = lemma.term or Term(lemma.text)
         old = lemma.replaces or Term(self._found.headword)
-        cell, rewritten = self.cell_for(lemma.entry, term), None
+        cell, rewritten = self.cell_for(lemma.entry, lemma.term), None
         if self.group:
             if (rewritten := self._regrouped(self.group, old, term)) is None:
                 return None
@@ -70,10 +72,9 @@ class Realiser:
             and is_bare
             and not (has_object or change.edit),
             bool(caution),
-            regendered
-            and self._reading.entry >= 0
-            and self._lexicon.has(self._reading.entry, Mark.PERSON),
+            regendered and self._is_a_person,
             " " in form and self._cell.pos == "adj" and self._is_before_noun(),
+            self._is_verb and self._has_a_complement(lemma) and form[-1] in "oi",
         )
         return replace(made, caution=caution, facts=dict(zip(FACTS, facts, strict=True)))
 
@@ -83,6 +84,8 @@ class Realiser:
             return self._cell
         has, labels = self._lexicon.has, term.labels if term else ()
         either = has(entry, Mark.MASCULINE) and has(entry, Mark.FEMININE)
+        if either and term and not self._is_a_person:  # as "il fine" and "la fine"
+            either, labels = False, {gender_of(term)}
         masculine = self._cell.gender == "m" if either else has(entry, Mark.MASCULINE)
         masculine = masculine if either else "m" in labels or (masculine and "f" not in labels)
         cell = self._cell._replace(gender="m" if masculine else "f")
@@ -154,7 +157,16 @@ class Realiser:
             form = determiners.before_noun(first, form, cell.agreement, self._near.next)
         if cell.pos == "noun" and cell.number == "p" and len(rest) == 1:
             rest = [self._agreeing(rest[0], cell._replace(pos="adj")) or rest[0]]
+        if self.group and first in _OF_THE_SUBJECT and self._has_a_complement(lemma):
+            agreeing = Cell("adj", "", cell.gender or "m", self.group.person[1])
+            rest = [self._agreeing(rest[0], agreeing) or rest[0]]
         return " ".join([form, *rest])
+
+    def _has_a_complement(self, verb: Lemma) -> bool:
+        """Whether it is two words, and the second an adjective, as "essere capace"."""
+        rest = verb.text.split()[1:]
+        reading = self._lexicon.likeliest(rest[0]) if len(rest) == 1 else None
+        return bool(reading and reading.cell.agrees)
 
     def _agreeing(self, words: str, cell: Cell) -> str | None:
         """Words whose last is an adjective, as "poco chiaro"."""

@@ -36,7 +36,7 @@ class ItalianSite:
         self._lexicon, self._paradigms, self._clues = lexicon, lexicon.paradigms, clues
         self._found, self.target, self.pos = found, found.target, found.pos
         self._near, word = Neighbours.of(found.head), spelled(lexicon, found.head.word)
-        lemma = found.headword.split()[-1 if found.head.start > found.target.start else 0]
+        lemma = found.headword.split()[found.head.start > found.target.start]
         self._kind, is_phrase = kind_of(lemma), " " in found.headword
         every = chances(lexicon, word, self._near, clues.traits if clues else {}, None)
         self.chance = (

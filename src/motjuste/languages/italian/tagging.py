@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import takewhile
 
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.cells import CELLS, Cell, declined
@@ -94,20 +95,44 @@ def _clash(cell: Cell, company: Neighbours, head: tuple[set[str], float]) -> flo
 
 
 def _head(lexicon: ItalianLexicon, company: Neighbours) -> tuple[set[str], float]:
-    """The gender and number of the nearest noun to the left, and how much to trust them."""
-    passed = closed.LIGHT_ADVERBS | closed.LINKING | {"e", "ed", "ma"}
-    weight = _DISAGREEING
-    for place, word in enumerate(company.before):
-        reading = lexicon.likeliest(word.word)
-        if word.word in passed or (reading and reading.cell.pos == "adv"):
+    """The gender and number of an adjective's noun to the left, and how much to trust them.
+
+    That is the nearest; or past a linking verb, the nearest that no preposition governs.
+    """
+    words, weight, linked = [token.word for token in company.before], _DISAGREEING, False
+    for place, word in enumerate(words):
+        lead = [*takewhile(_determines, words[place + 1 :])]
+        before = determiners.agreements(lead[0]) if lead else set()
+        cells = [other.cell for other in lexicon.paradigms.readings(word)]
+        reading = lexicon.likeliest(word)
+        pos = reading.cell.pos if reading else None
+        pos = "noun" if any(c.pos == "noun" and c.agreement in before for c in cells) else pos
+        if word in closed.BEEN and pos != "noun":
+            return {cell.agreement for cell in cells if cell.agrees}, _DISAGREEING
+        links = bool(reading and pos == "verb" and _lemma(lexicon, reading) in closed.COPULAS)
+        if word in closed.LINKING or links:
+            linked = True
+        elif word in closed.LIGHT_ADVERBS | {"e", "ed", "ma"} or pos == "adv":
             continue
-        before = [determiners.agreements(token.word) for token in company.before[place + 1 :][:1]]
-        if not reading or reading.cell.pos == "verb" or word.word in closed.FUNCTION_WORDS:
+        elif linked and any(map(_governs, words[place : place + len(lead) + 2])):
+            weight = _FAR
+        elif pos in (None, "verb") or word in closed.FUNCTION_WORDS:
             break
-        cells = [other.cell for other in lexicon.paradigms.readings(word.word)]
-        fitting = {cell.agreement for cell in cells if cell.pos == reading.cell.pos}
-        fitting = (fitting & before[0] if before else fitting) or fitting
-        if len(fitting) == 1:
-            return fitting, weight
-        weight = _FAR
+        else:
+            fitting = {cell.agreement for cell in cells if cell.pos == pos}
+            if len(fitting := fitting & before or fitting) == 1:
+                return fitting, weight
+            weight = _FAR
     return set(), 0.0
+
+
+def _lemma(lexicon: ItalianLexicon, reading: Reading) -> str:
+    return lexicon.paradigms.lemma(reading.entry)
+
+
+def _determines(word: str) -> bool:
+    return word in determiners.DETERMINERS or word in closed.NUMBERS
+
+
+def _governs(word: str) -> bool:
+    return word in closed.PREPOSITIONS or word in determiners.JOINED

@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from motjuste.languages.italian import cells, closed
-from motjuste.languages.italian.cells import ADVERB, Cell
+from motjuste.languages.italian.cells import ADVERB, Cell, gender_of
 from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Paradigms
 from motjuste.languages.italian.verbs import kind_of
 from motjuste.languages.protocol import PARTS_OF_SPEECH, Term
 from motjuste.languages.words import is_plain_word
+from motjuste.storage.lists import read_rows
 from motjuste.thesaurus.book import Sense
 from motjuste.training.italian.nominals import regular_plural
 from motjuste.training.italian.sources import frequency, simplemma_forms
 from motjuste.training.italian.verbs import conjugate
 
 Forms = dict[Cell, str]
-_FEMININE = re.compile(r"(a|ione|t[àù]|trice)$")  # as the thesaurus has those without a label
 
 
 def needed(
@@ -31,7 +31,7 @@ def needed(
                 (kind_of(word).infinitive if sense.pos == "verb" else word, sense.pos), term
             )
     for (word, pos), term in sorted(terms.items(), key=lambda pair: pair[0]):
-        if not is_plain_word(word) or word in closed.FUNCTION_WORDS:
+        if not is_plain_word(word) or (word in closed.FUNCTION_WORDS and word != "essere"):
             continue
         if (entry := _entry(paradigms, word, pos)) >= 0:
             known = paradigms.forms(entry)
@@ -45,8 +45,7 @@ def needed(
                     0,
                 )
         elif " " not in term.words or pos in ("noun", "verb"):
-            usual = "f" if _FEMININE.search(word) else "m"
-            gender = next(iter(term.labels & {"m", "f"}), usual)
+            gender = gender_of(term)
             if forms := _forms(word, pos, gender, term):
                 mark = (
                     Mark(0) if pos != "noun" else Mark.MASCULINE if gender == "m" else Mark.FEMININE
@@ -69,6 +68,11 @@ def _agree(known: Forms, regular: Forms) -> bool:
 def _forms(word: str, pos: str, gender: str, term: Term) -> Forms:
     if pos == "adv":
         return {ADVERB: word}
+    if (word, pos) == ("essere", "verb"):
+        forms = {cells.INFINITIVE: word, cells.GERUND: "essendo", cells.IMPERATIVE: "sii"}
+        for tense, *six in read_rows(closed.__file__, "paradigms")["essere"]:
+            forms |= zip(cells.conjugated(tense.replace("_", " ")), six, strict=True)
+        return forms
     if pos == "verb":
         seen = simplemma_forms().get(word, set())
         is_verb = word.endswith(("are", "ere", "ire")) or any(x.endswith("endo") for x in seen)
