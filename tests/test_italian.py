@@ -227,6 +227,8 @@ def test_suggestions_take_the_targets_form(italian, marked, expected):
         ("[D'ora in poi] scrivimi qui.", "D'ora in avanti scrivimi qui."),
         ("Loro [sono in grado] di farlo.", "Loro sono capaci di farlo."),
         ("Non [vedo l'ora] di partire.", "Sono impaziente di partire."),
+        ("Si [vedono] ogni sabato.", "Si incontrano ogni sabato."),
+        ("Vive nell'Europa [settentrionale].", "Vive nell'Europa del nord."),
         ("Ha [reso noti] i dati.", "Ha comunicato i dati."),
         ("La [stanchezza] non mi molla.", "L'affaticamento non mi molla."),
     ],

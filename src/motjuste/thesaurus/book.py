@@ -178,8 +178,9 @@ class Thesaurus:
     @cached_property
     def _phrases(self) -> dict[str, list[str]]:
         phrases = defaultdict(list)
-        for headword in (headword for headword in self._places if " " in headword):
-            for word in {*headword.split(), *re.findall(r"\w+'?", headword) * ("'" in headword)}:
+        for headword in (words for words in self._places if " " in words or "'" in words):
+            elided = re.findall(r"\w+'?", headword) if "'" in headword else ()  # as "d'accordo"
+            for word in {*headword.split(), *elided} - {headword}:
                 phrases[word].append(headword)
         return phrases
 

@@ -131,6 +131,8 @@ class Analyser:
             chance = sum(math.exp(traits.get(form.trait, 0)) for form in FORMS.get(found.pos, ()))
             return self._site(found, tag, min(chance, 1) if " " not in found.headword else 1)
         is_known = self._lexicon.entry(found.head.word, found.pos) >= 0
+        if found.head.word in closed.BE and found.pos == "verb":
+            return self._site(found, _form_of_be(found.head.word), 1)
         tags = self._tags(found.head.word, head, Wishes(None if is_known else found.pos))
         if not is_known and " " not in found.headword:
             trait = self._look(head).traits.get(tags[0][0].trait, 0)
@@ -140,6 +142,10 @@ class Analyser:
     def _site(
         self, found: Expression, tag: Tag, chance: float, note: str | None = None
     ) -> EnglishSite:
+        readings, lemma = self._lexicon.readings(found.head.word), self._lexicon.lemma
+        words = found.headword.split()
+        forms = [form for entry, form in readings if form.pos == tag.pos and lemma(entry) in words]
+        tag = forms[0] if forms and tag not in forms else tag  # "fell" is a present, not of "fall"
         shift = len(self._target.text) - len(found.target.text)
         setting = Setting(self._dictionary, self._spelling, shift, self._target.end - shift)
         return EnglishSite(setting, found, tag, self._look(found.target), chance, note)
@@ -197,6 +203,11 @@ class Analyser:
         words = [Target(target.text, *span) for span in spans]
         words = [word for word in words if lookup_form(word.word) not in closed.FUNCTION_WORDS]
         return (words[0] if self.site(words[0]).pos == "verb" else words[-1]) if words else None
+
+
+def _form_of_be(word: str) -> Tag:
+    forms = {"is": Tag.THIRD_PERSON, "been": Tag.PARTICIPLE, "being": Tag.GERUND}
+    return Tag.PAST if word in closed.PAST_OF_BE.values() else forms.get(word, Tag.VERB)
 
 
 def _plain(headword: str, pos: str, target: Target) -> Expression:

@@ -16,6 +16,7 @@ from motjuste.text.windows import lookup_form
 
 _MOST_WORDS = 4  # of a phrase of the lexicon
 _LONGEST_OBJECT = 6
+_BE = frozenset(filter(str.isalpha, closed.BE))  # a contraction says more than the verb
 _WITHIN_AN_OBJECT = closed.FUNCTION_WORDS - closed.DETERMINERS - closed.PRONOUNS - {"of"}
 
 
@@ -49,8 +50,10 @@ def find_expressions(
     line = [*(token for token in near.before[::-1] if token.word), *marked, *near.after]
     anchor = line.index(marked[0])
     lemmas = headwords_for(lexicon, marked[0].word)
+    # An adjective that is marked alone means just that, and not "very big" or "be capable of".
+    is_alone, is_adjective = len(marked) < 2, "adj" in headwords.parts(marked[0].word)
     for term, pos in dict.fromkeys(x for lemma in lemmas for x in headwords.expressions(lemma)):
-        if term.words.startswith("very ") and len(marked) < 2:  # "big" alone means just that
+        if is_alone and term.words.startswith(("very ", *is_adjective * [f"be {marked[0].word}"])):
             continue
         reach = term.words.count(" ") + _LONGEST_OBJECT * bool(term.gap)
         for first in range(max(anchor - reach, 0), anchor + 1):
@@ -61,7 +64,7 @@ def find_expressions(
 
 def headwords_for(lexicon: Lexicon, word: str) -> list[str]:
     """How a word may be spelled in a headword. There, "very" stands for all its kind."""
-    kinds = {"very": closed.INTENSIFIERS, "be": closed.BE}
+    kinds = {"very": closed.INTENSIFIERS, "be": _BE}
     return [*lemmas_of(lexicon, word), *(kind for kind in kinds if word in kinds[kind])]
 
 

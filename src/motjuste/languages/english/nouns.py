@@ -34,6 +34,9 @@ class NounPlace:
         is_mass = "mass" in term.labels or (not lemma.listed and self._has(entry, Mark.MASS))
         singular, plural = (0, 0) if entry is None else lexicon.forms[entry, :2].tolist()
         only_plural = "plural" in term.labels or singular < 0
+        was = lemma.replaces.labels if lemma.replaces else frozenset()
+        if only_plural and "plural" in was:
+            return Tag.PLURAL
         if self._tag == Tag.PLURAL:
             uncounted = (is_mass and lemma.listed) or plural < 0
             return (
@@ -45,9 +48,8 @@ class NounPlace:
             )
         if self.is_counted:
             return None if is_mass or only_plural else Tag.SINGULAR
-        was_mass = lemma.replaces and "mass" in lemma.replaces.labels
-        bare = self._bare and (was_mass or self._has(self._target.entry, Mark.MASS))
-        only_count = not is_mass and ((lemma.listed and was_mass) or self._has(entry, Mark.COUNT))
+        bare = self._bare and ("mass" in was or self._has(self._target.entry, Mark.MASS))
+        only_count = not is_mass and self._has(entry, Mark.COUNT)
         fits = not only_plural and not (bare and only_count)
         commoner = (
             bare and not is_mass and lexicon.string_zipf[plural] > lexicon.string_zipf[singular]

@@ -90,6 +90,8 @@ def _tags_of(lexicon: Lexicon, word: str) -> set[Tag]:
 def _is_finite(lexicon: Lexicon, near: Neighbours) -> bool:
     """Whether a word after a subject has to be its verb: it has an object, or there is no other."""
     helpers, before = closed.BE | closed.HAVE | {"get", "got"}, [t.word for t in near.before[:8]]
+    if near.governor in ("who", "which", "that"):
+        return True
     if not near.previous[:1].isalpha() or near.previous in closed.CONJUNCTIONS:
         return False
     if any(word in helpers or "'" in word for word in before):

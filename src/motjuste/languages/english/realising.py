@@ -77,7 +77,8 @@ class Realiser:
         change = self._change(lemma, term)
         lead = self._compound_lead(lemma)
         word = self._inflected(words.removeprefix(lead), tag, lemma.listed)
-        word = word and lead + word
+        is_plural = tag == Tag.PLURAL and "plural" in term.labels
+        word = lead + word if word else words if is_plural else None
         placed = word and change and self._with_the_rest(word, term, change)
         if not (word and change and placed):
             return None
@@ -193,7 +194,10 @@ class Realiser:
 
     def _change(self, lemma: Lemma, term: Term) -> Change | None:
         if lemma.replaces is not None and lemma.term is not None:
-            change = self.sequel.change(lemma.replaces.frame, term.frame, lemma.listed)
+            old = lemma.replaces.frame
+            if term.frame.form == "-" and old == Frame() and _has_its_object(lemma.replaces):
+                old = term.frame
+            change = self.sequel.change(old, term.frame, lemma.listed)
         else:
             change = Change()
         last = term.words.rpartition(" ")[2]
@@ -245,3 +249,10 @@ class Realiser:
         ):
             return None
         return " ".join(filter(None, pieces)) + apply_all(text[end:last], edits), last
+
+
+def _has_its_object(verb: Term) -> bool:
+    """As "hit it off" has, so that what follows it is none."""
+    _, *rest = verb.words.split()
+    is_open = verb.gap or not rest or rest[-1] in closed.PARTICLES | closed.PREPOSITIONS
+    return "it" in rest or not is_open

@@ -8,7 +8,7 @@ from motjuste.languages.italian.cells import Cell, gender_of
 from motjuste.languages.italian.expressions import Expression
 from motjuste.languages.italian.frames import Change, Sequel, spaced
 from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Reading
-from motjuste.languages.italian.neighbours import Neighbours
+from motjuste.languages.italian.neighbours import TOKEN, Neighbours
 from motjuste.languages.italian.verbs import Rewritten, VerbGroup, kind_of
 from motjuste.languages.protocol import Candidate, Frame, Lemma, Term
 from motjuste.text.edits import Edit, match_case
@@ -18,6 +18,7 @@ FACTS = (
     *("changes the pronouns", "lacks its object", "has a caution", "changes a person's sex"),
     *("is a phrase before a noun", "has an adjective that may not agree"),
 )
+_GOVERNING = {*closed.PREPOSITIONS, *determiners.JOINED, "da", "fuori"}
 _OF_THE_SUBJECT = closed.COPULAS | {"essere", "stare", "andare"}
 
 
@@ -142,15 +143,14 @@ class Realiser:
     def _form(self, lemma: Lemma, cell: Cell, enclitic: str) -> str | None:
         """A phrase inflects at its first word, and a noun's adjective agrees with it."""
         first, *rest = lemma.text.split()
-        if not self._inflects or cell.pos == "adv" or (cell.pos == "adj" and lemma.entry < 0):
-            is_fixed = (
-                cell.pos != "adj"
-                or not self._inflects
-                or first in closed.PREPOSITIONS
-                or first == "da"
-            )
-            return lemma.text if is_fixed else self._agreeing(lemma.text, cell)
-        form = self._paradigms.form(lemma.entry, cell, enclitic) if lemma.entry >= 0 else None
+        is_governed = TOKEN.findall(first)[0] in _GOVERNING
+        if not self._inflects or cell.pos == "adv" or (cell.pos == "adj" and is_governed):
+            return lemma.text
+        if lemma.entry < 0:
+            return self._agreeing(lemma.text, cell) if cell.pos == "adj" else None
+        form = self._paradigms.form(lemma.entry, cell, enclitic)
+        if form is None and cell.pos == "noun" and lemma.term and "f" in lemma.term.labels:
+            form = self._paradigms.form(lemma.entry, cell._replace(gender="m"))  # a loan word
         if form is None:
             return None
         if cell.pos == "adj" and not rest and self._is_before_noun():

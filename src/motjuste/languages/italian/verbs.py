@@ -16,6 +16,7 @@ _ROWS = read_rows(__file__, "paradigms")
 _REFLEXIVES = {person: forms for person, *forms in _ROWS["reflexives"]}
 _ANY_REFLEXIVE = {form for forms in _REFLEXIVES.values() for form in forms}
 _PRONOMINAL = re.compile(r"(.+r)(si|se(?=[ln])|)((?:c[ei])?(?:ne|l[aeo])?)")
+_CONTRACTED = re.compile(r".*(por|dur)|(a[st]|con|de|dis|es|pro|ri|sot)?trar")  # not "mostrar"
 _SUBJECTS = {"lui": "m", "lei": "f", "egli": "m", "essa": "f", "essi": "m", "esse": "f"}
 
 
@@ -33,7 +34,7 @@ def kind_of(word: str, essere: bool = False) -> Kind:
     match = _PRONOMINAL.fullmatch(word)
     if not match or not (match[2] or match[3]):
         return Kind(word, essere=essere)
-    infinitive = match[1] + ("re" if match[1].endswith(("por", "dur", "trar")) else "e")
+    infinitive = match[1] + ("re" if _CONTRACTED.fullmatch(match[1]) else "e")
     return Kind(infinitive, bool(match[2]), match[3], essere or bool(match[2]))
 
 
