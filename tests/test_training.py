@@ -89,7 +89,7 @@ def test_what_the_labels_teach_comes_out_as_a_suggestion(trained, is_fast):
     pipeline = assemble(*parts, folder=folder, fast=is_fast)
     (found,) = pipeline.suggest([find_target("Loro [compreranno] una barca.")], Request())
     scores = {scored.word: scored.score for scored in found.scored}
-    assert scores["acquisteranno"] > 0.6 > scores["shopperanno"] > scores["prenderanno"]
+    assert scores["acquisteranno"] > scores["shopperanno"] > scores["prenderanno"] + 0.1
     assert ("venderanno" in scores, found.senses[0].gloss) == (False, "ottenere pagando")
     assert (figures["edits"]["p@1"], figures["right"]) == (100, 36)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from motjuste.languages.protocol import Language, Term
-from motjuste.languages.words import word_pattern
+from motjuste.languages.words import Token, word_pattern
 from motjuste.review.leads import Lead
 from motjuste.review.passages import Passage
 from motjuste.substitute.results import TRUSTED, WEAK, Result, Suggestion
@@ -166,7 +166,7 @@ def _is_in_a_name(passage: Passage, place: int, words: str) -> bool:
     """Whether a word and its neighbour have capitals in mid-sentence, as "Customer Success"."""
 
     def has_a_capital(place: int) -> bool:
-        (_, start, end), *_ = passage.tokens[place : place + 1] or [("", 0, 0)]
+        (_, start, end), *_ = passage.tokens[place : place + 1] or [Token("", 0, 0)]
         opens = not re.search(r"\w", passage.text[passage.sentence(start)[0] : start])
         return passage.text[start:end].istitle() and end - start > 1 and not opens
 

@@ -86,7 +86,7 @@ class Realiser:
         has, labels = self._lexicon.has, term.labels if term else ()
         either = has(entry, Mark.MASCULINE) and has(entry, Mark.FEMININE)
         if either and term and not self._is_a_person:  # as "il fine" and "la fine"
-            either, labels = False, {gender_of(term)}
+            either, labels = False, frozenset([gender_of(term)])
         masculine = self._cell.gender == "m" if either else has(entry, Mark.MASCULINE)
         masculine = masculine if either else "m" in labels or (masculine and "f" not in labels)
         cell = self._cell._replace(gender="m" if masculine else "f")
