@@ -74,6 +74,30 @@ def test_never_the_opposite_or_the_other_party(suggester, text, opposite):
     assert opposite not in " ".join(sentences(suggester, text, 30))
 
 
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("[He's] never been there.", "He is never"),
+        ("It is [nobody's] fault.", "nobody is"),
+        ("The talks [continued] on Monday.", "went on Monday"),
+        ("The minister\n[decided] to go.", "your mind"),
+        ("The men\n[know] about it.", "\nbe aware"),
+        ("He *[turned]* down the offer.", "*rejected the"),
+        ("She [rejected] *him* twice.", "him down*"),
+        ("It got more and more [difficult].", "more and harder"),
+        ("They [rejected] them both.", "down both"),
+        ("She [rejected] her offer.", "her down offer"),
+        ("Some [information] remains secret.", "details remains"),
+        ("'Call the [kids]' he said.", "children's"),
+        ("GIVE THE DOG A [BIG] BONE", "A ENORMOUS"),
+    ],
+)
+def test_the_words_and_marks_around_an_edit_stay_right(suggester, text, fault):
+    found = sentences(suggester, text, 20)
+    assert fault not in " | ".join(found)
+    assert found or "'s]" in text
+
+
 def test_one_word_of_a_padded_phrase_gets_its_own_synonyms(suggester):
     assert "a breakthrough." not in " ".join(sentences(suggester, "It was a [major] breakthrough."))
     assert "It was a breakthrough." in sentences(suggester, "It was a [major breakthrough].")

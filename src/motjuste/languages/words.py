@@ -60,3 +60,13 @@ def prose_words(text: str, lang: str) -> Iterator[Span]:
             match[0].isupper() or match[0][1:] == match[0][1:].lower()
         ):
             yield match.span()
+
+
+def is_unbroken(words: str) -> bool:
+    """Whether no bracket, quotation or emphasis opens or closes among them."""
+    return set(words).isdisjoint('"“”«»()[]*_`')
+
+
+def is_in_single_quotes(target: Target) -> bool:
+    """Whether one may have opened before a target, so that an apostrophe after it closes that."""
+    return bool(regex.search(r"(?<!\w)'|‘", target.text[max(target.start - 200, 0) : target.start]))

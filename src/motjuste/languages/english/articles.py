@@ -25,7 +25,8 @@ def article_before(target: Target, tag: Tag | None, is_noun: Callable[[str], boo
         lead = target.text[max(match.start() - _REACH, 0) : match.start()]
         previous = re.search(r"(\w+)[ \t]+\Z", lead)
         in_a_title = target.word[0].isupper()
-        if previous and (not in_a_title or is_noun(previous[1].lower())):
+        shouts = previous and (previous[1] + target.word).isupper()
+        if previous and not shouts and (not in_a_title or is_noun(previous[1].lower())):
             return None
     return match.span(1)
 

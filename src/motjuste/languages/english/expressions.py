@@ -10,7 +10,7 @@ from motjuste.languages.english.lexicon import Lexicon
 from motjuste.languages.english.neighbours import Neighbours, tokens_in
 from motjuste.languages.english.usage import Usage
 from motjuste.languages.protocol import Headwords, Term
-from motjuste.languages.words import Token
+from motjuste.languages.words import Token, is_unbroken
 from motjuste.text.spans import Span, Target
 from motjuste.text.windows import lookup_form
 
@@ -58,7 +58,8 @@ def find_expressions(
         reach = term.words.count(" ") + _LONGEST_OBJECT * bool(term.gap)
         for first in range(max(anchor - reach, 0), anchor + 1):
             places = _aligned(lexicon, term, pos, line, first)
-            if anchor in places and _is_unbroken(target.text, [line[n] for n in places]):
+            whole = target.text[line[first].start : line[places[-1]].end] if places else ""
+            if anchor in places and is_unbroken(whole):
                 yield _expression(target.text, term, pos, line, places)
 
 
@@ -128,11 +129,6 @@ def _head(words: list[str], pos: str) -> int:
     return (
         head_of([part for word in words for part in (word, " ")][:-1], pos) // 2 if inflects else -1
     )
-
-
-def _is_unbroken(text: str, tokens: Sequence[Token]) -> bool:
-    """Whether no bracket or quotation mark opens or closes within it."""
-    return not re.search(r'["“”()\[\]]', text[tokens[0].start : tokens[-1].end])
 
 
 def _expression(

@@ -5,6 +5,7 @@ from motjuste.languages.english.dictionary import Dictionary
 from motjuste.languages.english.neighbours import Neighbours
 from motjuste.languages.english.tags import Tag
 from motjuste.languages.protocol import Candidate
+from motjuste.languages.words import is_in_single_quotes
 from motjuste.text.edits import Edit, match_case
 from motjuste.text.spans import Target
 
@@ -65,7 +66,7 @@ def _plural_possessive(target: Target, word: str, mark: str) -> Edit:
     ends_in_s = word[-1] in "sS"
     if has_s and ends_in_s:
         return Edit(target.start, end + 2, word + mark)
-    quoted = any(quote in text[max(target.start - 200, 0) : target.start] for quote in (" '", "‘"))
+    quoted = is_in_single_quotes(target)
     if not has_s and not ends_in_s and not quoted and text[end + 1 : end + 2].isspace():
         return Edit(target.start, end + 1, word + mark + ("S" if word.isupper() else "s"))
     return Edit(target.start, end, word)

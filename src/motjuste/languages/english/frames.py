@@ -59,8 +59,10 @@ class Sequel:
         """The length of a next pronoun, or of a short noun phrase whose end is plain; or 0."""
         words = [token.word for token in self.tokens[:6]]
         kinds = [kind_of(self._lexicon, word) for word in words]
-        if words[0] in closed.OBJECTS and (words[0] != "her" or kinds[1] not in _NOMINAL[2:]):
-            return 1
+        parts = {tag.pos for _, tag in self._lexicon.readings(words[1])}
+        is_owned = kinds[1] in _NOMINAL[2:] or (kinds[1] == Kind.VERB and "noun" in parts)
+        if words[0] in closed.OBJECTS and not (words[0] == "her" and is_owned):
+            return 1 + (words[1] in ("all", "both") and kinds[2] not in _NOMINAL)
         size = next((n for n, kind in enumerate(kinds) if kind not in _NOMINAL[:4]), 0)
         ended = kinds[size] in (Kind.STOP, Kind.ADVERB) or words[size] in ("about", "that", "if")
         return size if ended and words[size] not in ("and", "or", ",") else 0

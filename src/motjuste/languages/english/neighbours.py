@@ -26,7 +26,8 @@ class Neighbours:
         self.after = tokens_in(text, end, last) + [_NONE] * 3
         self.previous, self.next = self.before[0].word, self.after[0].word
         lead = text[max(start - _REACH, 0) : start]
-        self._after_a_break = bool(re.search(r'(\n\W*|["“‘(])\Z', lead))
+        is_capital = target.word[:1].isupper()  # else a line's end is only wrapping
+        self._after_a_break = is_capital and bool(re.search(r'(\n\W*|["“‘(])\Z', lead))
 
     @property
     def governor(self) -> str:

@@ -24,6 +24,7 @@ class NounPlace:
         self._bare = heads and (is_verb or lead in _BARE_LEADS | {"much", "less", "little"})
         # An object can change its number with no verb to put right.
         takes_verb = near.next in closed.BE | closed.HAVE | closed.DO | {"that", "which"}
+        takes_verb |= any(form == Tag.THIRD_PERSON for _, form in lexicon.readings(near.next))
         fixed = lead in _SINGULAR_ONLY | closed.PLURAL_ONLY | closed.BE or lead[:1].isdecimal()
         ends = not near.next[:1].isalnum() and lead not in closed.COUNTING
         self._any_number = (self._bare or ends) and not takes_verb and not fixed

@@ -41,9 +41,12 @@ def contraction(lexicon: Lexicon, target: Target) -> Oddity | None:
         return Oddity(Target(target.text, *match.span(1)))
     whole = Target(target.text, *match.span())
     near = Neighbours(whole)
-    following = {tag.name for _, tag in lexicon.readings(near.next)}
-    perfect = near.next in ("been", "got", "better") or following == {"PARTICIPLE"}
+    passed = closed.LIGHT_ADVERBS | closed.NEGATIONS
+    word = next(token.word for token in near.after if token.word not in passed)
+    following = {tag.name for _, tag in lexicon.readings(word)}
+    perfect = word in ("been", "got", "better") or following == {"PARTICIPLE"}
     unsure = "PARTICIPLE" in following and not perfect  # "it's finished", "he'd put"
+    unsure |= base.endswith(("body", "one")) and not following.isdisjoint(("SINGULAR", "PLURAL"))
     guessed = {"'s": "has" if perfect else "is", "'d": "had" if perfect else "would"}
     spelled = _WHOLE.get(base + ending)
     if spelled is None and base != "ai" and not (unsure and ending in guessed):

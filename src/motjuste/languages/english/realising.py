@@ -72,6 +72,8 @@ class Realiser:
         if tag is not None and self.degree and not tag.slot:
             graded = inflect(self._lexicon, words, Tag(tag + self.degree))
             if graded and not graded.startswith(tuple(f"{w} " for w in DEGREE_WORDS.values())):
+                if self._shares_its_degree():
+                    return None
                 # "more substantial" becomes "bigger", not "more big".
                 tag, start = Tag(tag + self.degree), self.near.before[0].start
         change = self._change(lemma, term)
@@ -115,6 +117,12 @@ class Realiser:
             "drops the article": firsts[0] in ("a", "an", "the")
             and firsts[1] not in closed.DETERMINERS,
         }
+
+    def _shares_its_degree(self) -> bool:
+        """As in "more and more difficult", or "more difficult and costly"."""
+        before, after = ([x.word for x in side[:3]] for side in (self.near.before, self.near.after))
+        is_plain = self._lexicon.entry(after[1], "adj") >= 0 and after[1] != before[0]
+        return before[1:] == ["and", before[0]] or (after[0] in ("and", "or") and is_plain)
 
     def _compound_lead(self, lemma: Lemma) -> str:
         """The words before the last of a verb that only the user knows: "allow listed"."""
@@ -203,7 +211,9 @@ class Realiser:
         last = term.words.rpartition(" ")[2]
         if change and not change.edits and " " in term.words and last == self.near.next:
             token = self.near.after[0]  # "result in" for "[lead] in": the preposition is there
-            return Change(edits=[Edit(token.start - 1, token.end, "")]) if lemma.listed else None
+            frames = term.frame, (lemma.replaces or term).frame
+            is_its_own = lemma.listed and all(frame.form != "-" for frame in frames)
+            return Change(edits=[Edit(token.start - 1, token.end, "")]) if is_its_own else None
         needs_object = (
             last in closed.PREPOSITIONS - closed.PARTICLES and self._is_verb and " " in term.words
         )
@@ -233,7 +243,10 @@ class Realiser:
             dropped = sum(edit.text == "" and edit.start == end for edit in change.edits)
             size = 0 if dropped else self.sequel.simple_object()
             following = self.near.after[dropped].word
-            if size and (must_split or (size == 1 and following in closed.OBJECTS)):
+            is_a_pronoun = following in closed.OBJECTS and (size == 1 or following != "her")
+            if size and (must_split or is_a_pronoun):
+                if not text[end : self.near.after[0].start].isspace():
+                    return None
                 inner, end = (
                     text[self.near.after[0].start : self.near.after[size - 1].end],
                     self.near.after[size - 1].end,

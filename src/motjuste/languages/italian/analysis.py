@@ -15,6 +15,7 @@ from motjuste.languages.italian.neighbours import Neighbours
 from motjuste.languages.italian.site import ItalianSite
 from motjuste.languages.italian.tagging import chances, parts_of
 from motjuste.languages.protocol import Analysis, Clues, Headwords, Look, Traits
+from motjuste.languages.words import is_in_single_quotes
 from motjuste.text.spans import Target
 
 _SURELY, _PERHAPS = math.log(0.8), math.log(0.2)
@@ -93,11 +94,9 @@ def _is_auxiliary(lexicon: ItalianLexicon, word: str, near: Neighbours) -> bool:
 
 
 def _with_its_accent(lexicon: ItalianLexicon, target: Target) -> Target:
-    """The target, with an apostrophe after it that stands for its accent and ends no quotation."""
+    """The target, with an apostrophe after it that elides it, or stands for its accent."""
     text = target.text
     longer = Target(text, target.start, min(target.end + 1, len(text)))
     is_accent = longer.word.endswith(("'", "’")) and not spelled(lexicon, longer.word).endswith("'")
-    quoted = any(
-        mark in f" {text[max(target.start - 200, 0) : target.start]}" for mark in (" '", "‘")
-    )
-    return longer if is_accent and not quoted else target
+    elides = longer.word.endswith(("'", "’")) and text[longer.end : longer.end + 1].isalpha()
+    return longer if elides or (is_accent and not is_in_single_quotes(target)) else target

@@ -9,7 +9,7 @@ from motjuste.languages.italian.lexicon import ItalianLexicon, Paradigms
 from motjuste.languages.italian.neighbours import TOKEN, Neighbours
 from motjuste.languages.italian.verbs import kind_of, pronominal
 from motjuste.languages.protocol import Headwords
-from motjuste.languages.words import Token
+from motjuste.languages.words import Token, is_unbroken
 from motjuste.text.spans import Target
 from motjuste.text.windows import lookup_form
 
@@ -67,7 +67,8 @@ def find_expressions(
             continue
         for first in range(max(anchor - len(words) + 1, 0), anchor + 1):
             tokens = line[first : first + len(words)]
-            if len(tokens) == len(words) and _stand(lexicon.paradigms, words, pos, tokens):
+            is_whole = len(tokens) == len(words) and _stand(lexicon.paradigms, words, pos, tokens)
+            if is_whole and is_unbroken(target.text[tokens[0].start : tokens[-1].end]):
                 whole = Target(target.text, tokens[0].start, tokens[-1].end)
                 head = tokens[_head(words, pos)]
                 article = determiners.split(tokens[-1].word)[1] * (words[-1] != tokens[-1].word)

@@ -51,7 +51,8 @@ class Sequel:
     def change(self, old: Frame, new: Frame) -> Change | None:
         """What has to change for a word with the `new` frame, or nothing if it cannot be done."""
         if (old.object, old.markers, old.form) == (new.object, new.markers, new.form):
-            return Change()
+            is_missing = bool(old.markers) and not old.optional and self.find(old) is None
+            return Change(assumed=is_missing and bool(self.preposition))
         place = None if _is_bare(old) else self.find(old)
         if place is None:
             return self._from_bare(old, new)
@@ -84,12 +85,12 @@ class Sequel:
 
     def _marked(self, place: int, marker: str, article: str) -> Edit:
         """The edit that puts a preposition and an article for a token, up to the next word."""
-        token, following = self._tokens[place : place + 2]
-        if not article and (article := determiners.split(following.word)[1]):  # "con la"
-            following = self._tokens[min(place + 2, len(self._tokens) - 1)]
-        return Edit(
-            token.start, max(following.start, token.end), spaced(determiners.join(marker, article))
-        )
+        first, last = self._tokens[place], place
+        if not article and (article := determiners.split(self._tokens[place + 1].word)[1]):
+            last += 1  # "con la"
+        token, following = self._tokens[last], self._tokens[min(last + 1, len(self._tokens) - 1)]
+        end = max(min(following.start, token.end + (not token.word.endswith("'"))), token.end)
+        return Edit(first.start, end, spaced(determiners.join(marker, article)))
 
     def _is_infinitive(self, place: int) -> bool:
         words = (token.word for token in self._tokens[place:])

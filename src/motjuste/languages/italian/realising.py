@@ -11,7 +11,9 @@ from motjuste.languages.italian.lexicon import ItalianLexicon, Mark, Reading
 from motjuste.languages.italian.neighbours import TOKEN, Neighbours
 from motjuste.languages.italian.verbs import Rewritten, VerbGroup, kind_of
 from motjuste.languages.protocol import Candidate, Frame, Lemma, Term
+from motjuste.languages.words import is_unbroken
 from motjuste.text.edits import Edit, match_case
+from motjuste.text.spans import Target
 
 FACTS = (
     *("changes what follows", "assumes its frame", "has no frame", "changes the gender"),
@@ -46,7 +48,10 @@ class Realiser:
         if self.group:
             if (rewritten := self._regrouped(self.group, old, term)) is None:
                 return None
-            cell = rewritten.cell
+            cell, target = rewritten.cell, self._found.target
+            start = target.start if rewritten.start is None else rewritten.start
+            if not is_unbroken(target.text[start : target.start]):
+                return None
         change = self.sequel.change(old.frame, term.frame) if lemma.replaces else Change()
         form = self._form(lemma, cell, rewritten.enclitic if rewritten else "")
         if change is None or form is None:
@@ -105,10 +110,13 @@ class Realiser:
         target, text = self._found.target, self._found.target.text
         if rewritten and (rewritten.start is not None or rewritten.lead):
             start = target.start if rewritten.start is None else rewritten.start
-            edit = Edit(
-                start, target.end, match_case(rewritten.lead + form, text[start : target.end])
-            )
-            span = start + len(rewritten.lead), start + len(edit.text)
+            words = match_case(rewritten.lead + form, text[start : target.end])
+            for token in Neighbours.of(Target(text, start, target.end)).before[:1]:
+                if (full := determiners.unelided(token.word, words)) != token.word:  # "dov'è"
+                    words = f"{match_case(full, text[token.start : token.end])} {words}"
+                    start = token.start
+            edit = Edit(start, target.end, words)
+            span = start + len(words) - len(form), start + len(words)
         else:
             edit, span = self.agreement.rewrite(form, gender)
         word = edit.text[span[0] - edit.start : span[1] - edit.start]
@@ -117,6 +125,8 @@ class Realiser:
             edit = Edit(edit.start, sequel.end, edit.text + text[edit.end : sequel.start] + added)
         elif edit.end == target.end:
             edit = self._joined(edit, form.rpartition(" ")[2])
+        if edit.end == target.end and self._cell.pos == "adj":
+            edit = _spaced_from_its_noun(edit, text)
         while edit.text.endswith(" ") and text[edit.end - 1] == " ":
             edit = Edit(edit.start, edit.end - 1, edit.text[:-1])
         return Candidate(
@@ -183,10 +193,11 @@ class Realiser:
             article, after = ("", after) if preposition else (article, after[1:])
         if not article or after[0] is None:
             return edit
+        end = len(self._found.target.text[: after[0].start].rstrip('"“«*_‘'))
         joined = self._typed(spaced(determiners.join(last, article)))
         return Edit(
             edit.start,
-            after[0].start,
+            end,
             edit.text[: -len(last)]
             + match_case(joined, edit.text[-len(last) :] if len(last) > 1 else edit.text[-1] + "x"),
         )
@@ -194,6 +205,7 @@ class Realiser:
     def _typed(self, words: str) -> str:
         target = self._found.target
         curly = "’" in target.text[max(target.start - 500, 0) : target.end + 500]
+        words = words.upper() if len(target.word) > 1 and target.word.isupper() else words
         return words.replace("'", "’") if curly else words
 
     def _is_before_noun(self) -> bool:
@@ -201,3 +213,11 @@ class Realiser:
         return self._near.next not in closed.FUNCTION_WORDS and any(
             reading.cell == self._cell._replace(pos="noun") for reading in following
         )
+
+
+def _spaced_from_its_noun(edit: Edit, text: str) -> Edit:
+    """As "bell'albero" and "grande albero"."""
+    if edit.text.endswith(("'", "’")):
+        return replace(edit, end=edit.end + text.startswith(" ", edit.end))
+    is_joined = text[edit.end : edit.end + 1].isalpha() and not edit.text.endswith(" ")
+    return replace(edit, text=edit.text + " " * is_joined)
