@@ -162,3 +162,41 @@ def test_findings_follow_the_typing_and_only_those_in_view_are_painted(page):
     page.keyboard.type("Prior to lunch we left.")
     expect(findings(page).last).to_have_text("Prior to")
     expect(page.locator("#mirror mark").last).to_have_text("Prior to")
+
+
+def test_the_keys_stay_with_the_panel_until_escape(page):
+    draft(page).fill("We utilize it in order to win.")
+    page.get_by_role("switch", name="Review").check()
+    expect(findings(page)).to_have_count(2)
+    page.keyboard.press("F8")
+    with page.expect_response("**/page/review"):
+        page.keyboard.press("1")
+    expect(page.locator("#findings .current p + * button").first).to_be_focused()
+    for key in ("d", "d", "Escape"):
+        page.keyboard.press(key)
+    expect(findings(page)).to_have_count(0)
+    expect(draft(page)).to_have_value("We use it in order to win.")
+    expect(draft(page)).to_be_focused()
+
+
+def test_a_review_goes_on_when_the_server_is_back(page):
+    page.route("**/page/review", lambda route: route.abort())
+    page.get_by_role("switch", name="Review").check()
+    draft(page).fill("We utilize it.")
+    expect(page.locator("#progress")).to_contain_text("does not answer")
+    page.unroute("**/page/review")
+    expect(findings(page)).to_have_count(1)
+
+
+def test_a_draft_keeps_its_language(page):
+    language = page.get_by_role("combobox", name="Language")
+    language.select_option("it")
+    draft(page).fill("La casa è grande.")
+    page.get_by_role("button", name="Drafts").click()
+    page.get_by_role("button", name="New draft").click()
+    language.select_option("en")
+    page.get_by_role("button", name="Drafts").click()
+    page.locator("#draft-list").get_by_role("button", name="Open").click()
+    expect(language).to_have_value("it")
+    page.reload(wait_until="networkidle")
+    expect(language).to_have_value("it")

@@ -75,6 +75,11 @@ def test_findings_are_in_order_with_their_places_and_edits(fluent):
         ("The room is not very big.", "The room is not very big."),
         ("It was a very unorthodox plan.", "It was an unorthodox plan."),
         ("Very unorthodox plans fail at the very end.", "Unorthodox plans fail at the very end."),
+        ("The majority of students passed.", "Most students passed."),
+        ("A large number of them failed.", "Many of them failed."),
+        ("He is able to swim and to run.", "He is able to swim and to run."),
+        ("He is a very big-\nhearted man.", "He is a very big-\nhearted man."),
+        ("We trained in order\nto - well - win.", "We trained\nto - well - win."),
         ("In the event that it rains, we stay.", "If it rains, we stay."),
     ],
 )
@@ -119,7 +124,7 @@ def styled(tmp_path_factory, fluent):
     style = tmp_path_factory.mktemp("style") / "style.toml"
     style.write_text(
         '[prefer]\ncustomer = "client"\n"log in" = "sign in"\nwhitelist = "allow list"\n'
-        'tool = "equipment"'
+        'tool = "equipment"\n"data set" = "dataset"\n"e.g." = "for example"'
     )
     return Suggester.load(style=style)
 
@@ -133,6 +138,9 @@ def styled(tmp_path_factory, fluent):
             "Ask Customer Success, or a client.",
         ),
         ("They have whitelisted the host.", "They have allow listed the host."),
+        ("Read the data. Set the data set up.", "Read the data. Set the dataset up."),
+        ("Eat fruit, e.g. apples.", "Eat fruit, for example apples."),
+        ("The customer's order is late.", "The client's order is late."),
         ("These tools are new.", "These tools are new."),
     ],
 )
@@ -172,6 +180,8 @@ def test_better_finds_a_learners_plain_word_and_leaves_the_facts(fluent):
         ("markdown", "```\n<!-- motjuste: off -->\n```\nWe utilize it.", 1),
         ("latex", "% motjuste: off\nWe utilize it.\n\n% motjuste: on\nThey utilize it.", 1),
         ("latex", "We utilize it. % motjuste: ignore\n\nThey utilize it.", 1),
+        ("latex", "We\\footnote{A note.} all\nutilize it. % motjuste: ignore\n\nIt is so.", 0),
+        ("markdown", "[a]: #a-very-big-part\n\n## A very big part\n\nIt is ~~very~~ big.", 0),
         ("text", "motjuste: off\nWe utilize it.", 0),
     ],
 )

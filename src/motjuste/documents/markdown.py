@@ -16,7 +16,7 @@ _WANTED = (
     "PLUSES_DELIMITED_METADATA_BLOCKS YAML_STYLE_METADATA_BLOCKS"
 )
 _OPTIONS = pyromark.Options(sum(pyromark.Options[f"ENABLE_{name}"] for name in _WANTED.split()))
-_INLINE = ("Emphasis", "Strong", "Strikethrough", "Link")
+_INLINE = ("Emphasis", "Strong", "Link")
 _NOT_PROSE = ("CodeBlock", "HtmlBlock", "MetadataBlock")
 _ELEMENT = re.compile(r"<(/?)(?:code|kbd|samp|var|tt|pre|script|style|q)\b", re.IGNORECASE)
 _MODULE = re.compile(r"(?:import .*['\"]|export (?:const|default|function|let|\{))")  # MDX
@@ -32,7 +32,7 @@ _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.S)
 
 def read_markdown(source: str) -> Iterator[Segment]:
     """Its segments. A heading that the document links to is locked, since that names it."""
-    anchors = set(re.findall(r"\]\(#([^()\s]+)", source))
+    anchors = set(re.findall(r"#([\w-]+)", source))
     formulas = bytearray(len(source))
     for match in _FORMULA.finditer(source):
         formulas[slice(*match.span())] = bytes([LOCKED]) * len(match[0])
@@ -78,7 +78,7 @@ def _segments(source: str) -> Iterator[Segment]:
             in_code = max(in_code + (-1 if element[1] else 1), 0)
         elif name == "InlineHtml" and value.lower().startswith("<br"):
             builder.atom(start, end, " ")
-        elif name == "Start" and (tag == "Image" or _is_its_own_key(value)):
+        elif name == "Start" and (tag in ("Image", "Strikethrough") or _is_its_own_key(value)):
             builder.atom(start, end)
             skipped = 1
         elif tag and tag not in _INLINE:

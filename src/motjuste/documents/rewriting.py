@@ -63,6 +63,9 @@ def source_edit(segment: Segment, source: str, edit: Edit, most: int = LOCKED - 
     text, line_break = _joined(slots)
     if line_break and re.compile(r" [^\W\d_]").match(source, end):
         return Edit(start, end + 1, text + line_break)
+    joint = source[max(start - 2, 0) : start] + text[:1]
+    if line_break and re.fullmatch(r"[\w,.;:] [^\W\d_]", joint):
+        return Edit(start - 1, end, line_break + text)
     return Edit(start, end, text)
 
 

@@ -17,6 +17,7 @@ from motjuste.text.spans import Span
 from motjuste.text.windows import lookup_form
 
 _PARAGRAPHS_KEPT = 2048  # so that a draft that is being edited is not read again
+_NOTES, _BREAK = 8, re.compile("[\r\n]")
 _DIRECTIVE = re.compile(r"\s*motjuste:\s*(\w+)(.*)", re.IGNORECASE | re.S)
 _say_once = lru_cache(64)(logging.getLogger(__name__).warning)
 
@@ -54,8 +55,10 @@ class Passage:
         return self.tokens[place].word if 0 <= place < len(self.tokens) else ""
 
     def is_open(self, start: int, end: int) -> bool:
-        """Whether a review may change a stretch."""
-        return self.segment.guard(start, end) == FREE and not self.keeps(start, end)
+        """Whether a review may change a stretch. Half of a wrapped compound it may not."""
+        around = f"{self.text[max(start - 3, 0) : start]}\0{self.text[end : end + 2]}"
+        is_half = re.search(r"\w- \0|\0- ", around)
+        return self.segment.guard(start, end) == FREE and not (is_half or self.keeps(start, end))
 
     def keeps(self, start: int, end: int) -> bool:
         """Whether a stretch has part of a term to keep."""
@@ -115,7 +118,9 @@ def obey(
             once = set()
         elif match := _DIRECTIVE.match(segment.text):
             verb, named = match[1].lower(), set(re.findall(r"\w+", match[2].lower()))
-            checks, end = named or {*CHECKS}, prose[-1][0].ends[-1] if prose else 0
+            checks, start = named or {*CHECKS}, segment.starts[0]
+            # A paragraph's footnotes come after it.
+            beside = [x for s, x in prose[-_NOTES:] if not _BREAK.search(source, s.ends[-1], start)]
             if verb == "keep":
                 terms += match[2].split(",")
             elif verb not in ("off", "on", "ignore") or checks.isdisjoint(CHECKS):
@@ -125,8 +130,9 @@ def obey(
                 )
             elif verb != "ignore":
                 off = off | checks if verb == "off" else off - checks
-            elif prose and not re.compile("[\r\n]").search(source, end, segment.starts[0]):
-                prose[-1][1].update(checks)
+            elif beside:
+                for silenced in beside:
+                    silenced.update(checks)
             else:
                 once |= checks
     return prose, terms

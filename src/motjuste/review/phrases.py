@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import pairwise
 
 from motjuste.languages.protocol import Language, Term
 from motjuste.languages.words import Token, word_pattern
@@ -24,7 +25,8 @@ class _Finder:
     """Finds some terms in any of their forms."""
 
     def __init__(self, terms: Iterable[Term], language: Language) -> None:
-        self._headwords, self._by_first = lru_cache(8192)(language.headwords), defaultdict(list)
+        self._headwords = lru_cache(8192)(lambda word: language.headwords(word.removesuffix("'s")))
+        self._by_first = defaultdict(list)
         for term in terms:
             if words := word_pattern(language.code).findall(term.words.lower()):
                 self._by_first[words[0]].append((term, words))
@@ -33,7 +35,7 @@ class _Finder:
         """Each term, its first token's place, and its span: only up to the gap, if that is used."""
         tokens = passage.tokens
         for place, token in enumerate(tokens):
-            firsts = dict.fromkeys(self._headwords(token.word))
+            firsts = dict.fromkeys([token.word, *self._headwords(token.word)])
             for term, words in (pair for first in firsts for pair in self._by_first.get(first, ())):
                 cut = term.gap or len(words)
                 gaps = range(_LONGEST_OBJECT + 1 if term.gap else 1)
@@ -42,16 +44,29 @@ class _Finder:
                     self._stand(passage, place, words[:cut])
                     and (gap := next(fitting, None)) is not None
                 ):
-                    span = token.start, tokens[place + (cut if gap else len(words)) - 1].end
-                    if len(passage.text[slice(*span)].split()) <= len(words):
+                    run = tokens[place : place + (cut if gap else len(words))]
+                    if span := _as_punctuated(term, run, passage, is_whole=not gap):
                         yield term, place, span
 
     def _stand(self, passage: Passage, first: int, words: Sequence[str]) -> bool:
         found = (passage.word_at(place) for place in range(first, first + len(words)))
         return all(
-            token and (word in _ANY or word in self._headwords(token))
+            token and (word in _ANY or word in (token, *self._headwords(token)))
             for word, token in zip(words, found, strict=True)
         )
+
+
+def _as_punctuated(
+    term: Term, run: Sequence[Token], passage: Passage, is_whole: bool
+) -> Span | None:
+    """The span of a term's words, if the text has just its marks between and around them."""
+    pattern, text = word_pattern(passage.language.code), passage.text
+    first, *inner, last = (x.strip() for x in pattern.sub("\0", term.words).split("\0"))
+    gaps = [text[one.end : other.start].strip() for one, other in pairwise(run)]
+    start, end = run[0].start - len(first), run[-1].end + len(last) * is_whole
+    end -= 2 * (run[-1].word.endswith("'s") and not term.words.endswith("'s"))
+    is_there = text.startswith(first, start) and text.endswith(last * is_whole, 0, end)
+    return (start, end) if is_there and gaps == inner[: len(gaps)] else None
 
 
 class _Labelled:

@@ -146,7 +146,9 @@ class Reviewer:
             placed = [*_placed(document, passage, chosen, recent, lead)][:OFFERED]
             if placed or name == "avoid":
                 spans = [lead.span, *(span for span, _ in placed)]
-                taken.append((min(s for s, _ in spans), max(e for _, e in spans) + 1))
+                # A line break may move to the space on either side of an edit.
+                more = 1 + any(s.edit.text[-1:].isspace() for _, s in placed)
+                taken.append((min(s for s, _ in spans), max(e for _, e in spans) + more))
                 offered += [(target.end, suggestion.lemma) for _, suggestion in placed[:1]]
                 yield _finding(document, passage, name, lead, [s for _, s in placed])
 

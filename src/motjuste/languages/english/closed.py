@@ -30,6 +30,7 @@ NEAR_NEGATIONS = _LISTS["near_negations"]
 # Adverbs that come between an auxiliary and its verb, beside those in -ly.
 LIGHT_ADVERBS = _LISTS["light_adverbs"]
 HERE_AND_NOW, BYGONE = _LISTS["here_and_now"], _LISTS["bygone"]
+PARTITIVES = _LISTS["partitives"]
 INTENSIFIERS = _LISTS["intensifiers"]
 IDLE_INTENSIFIERS = _LISTS["idle_intensifiers"]
 FUNCTION_WORDS = (

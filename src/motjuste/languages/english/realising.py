@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from motjuste.languages.english import closed
 from motjuste.languages.english.expressions import Expression
@@ -64,6 +65,7 @@ class Realiser:
         """A lemma as it goes there, unless it cannot."""
         term = lemma.term or self._guessed_term(lemma)
         start, words = self._found.target.start, self._personal(lemma.text)
+        words = words and self._linked(words)
         if words is None or not self._has_room(term):
             return None
         tag = self._noun.form_for(lemma, term) if self._noun else self._tag
@@ -117,6 +119,21 @@ class Realiser:
             "drops the article": firsts[0] in ("a", "an", "the")
             and firsts[1] not in closed.DETERMINERS,
         }
+
+    def _linked(self, words: str) -> str | None:
+        """In place of an expression whose last word, "of" or "to", governs what follows."""
+        link, near = self._found.headword.split()[1:][-1:], self.near
+        *_, previous, last = ["", *words.split()]
+        if link == ["to"] and last != "to":  # "able to swim and to run"
+            following = pairwise(token.word for token in near.after)
+            return None if {("and", "to"), ("or", "to")} & {*following} else words
+        if link != ["of"] or self._found.pos != "phrase":
+            return words
+        is_definite = near.next in (closed.DETERMINERS | closed.OBJECTS) - {"a", "an"}
+        if is_definite and last != "of":
+            return f"{words} of" if last in closed.PARTITIVES else None
+        is_idle = not is_definite and last == "of" and previous in closed.PARTITIVES
+        return words.removesuffix(" of") if is_idle else words
 
     def _shares_its_degree(self) -> bool:
         """As in "more and more difficult", or "more difficult and costly"."""

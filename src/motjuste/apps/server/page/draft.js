@@ -1,5 +1,5 @@
 // This tab's draft: saving it, its earlier versions, and what other tabs do to it.
-// A stored draft is {format: 1, id, revision, updated, text, name, kind, file, closed, dismissed}.
+// A stored draft is {format: 1, id, revision, updated, text, name, kind, file, closed, dismissed, lang}.
 
 import { byId, say } from "./dom.js";
 import { onStored, shelve, store, stored, storedUnder } from "./storage.js";
@@ -20,8 +20,9 @@ export class Draft {
   #isUnsaved = false;
   #versionAt = 0;
 
-  constructor(editor) {
-    this.editor = editor;
+  /** `language` gives the one that is chosen, if there is a choice. */
+  constructor(editor, language) {
+    Object.assign(this, { editor, language });
     editor.addEventListener("change", ({ detail }) => this.#changed(detail));
     onStored((key) => key === `drafts.${this.record.id}` && this.#follow());
     document.addEventListener("visibilitychange", () => this.#leave());
@@ -93,6 +94,11 @@ export class Draft {
     this.#save();
   }
 
+  keepLanguage() {
+    this.#isUnsaved ||= Boolean(this.record.revision) && this.record.lang !== this.language();
+    this.#save();
+  }
+
   isDismissed(key) {
     return this.record.dismissed.includes(key);
   }
@@ -126,7 +132,7 @@ export class Draft {
       history.replaceState({ draft: this.record.id }, "");
       say("Another tab has changed this draft too. Both are kept, under Drafts.");
     }
-    const record = { ...this.record, text: this.editor.text, revision: fresh(), updated: Date.now() };
+    const record = { ...this.record, text: this.editor.text, lang: this.language() ?? this.record.lang, revision: fresh(), updated: Date.now() };
     if (!store(`drafts.${record.id}`, record)) return this.#warn("cannot save this draft");
     [this.record, this.#isUnsaved] = [record, false];
     if (byId("unsaved").textContent.includes("save this")) byId("unsaved").textContent = "";

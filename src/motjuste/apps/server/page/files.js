@@ -44,7 +44,7 @@ export function setUpFiles(editor, draft, onOpen) {
       offer(name, Uint8Array.from(atob(answer.data), (character) => character.charCodeAt(0)));
     } catch (error) {
       offer(`${name}.txt`, text);
-      say(`${error.message} Its text was downloaded, in UTF-8.`);
+      say(`${error.message} Its text was downloaded as ${name}.txt, in UTF-8 and with Unix line ends.`);
     }
   }
 

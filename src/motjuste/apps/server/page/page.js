@@ -11,7 +11,7 @@ import { Settings } from "./settings.js";
 import { setUpShelf } from "./shelf.js";
 
 const [editor, settings] = [new Editor(), new Settings()];
-const [mirror, draft] = [new Mirror(editor), new Draft(editor)];
+const [mirror, draft] = [new Mirror(editor), new Draft(editor, () => settings.forSuggestions.lang ?? undefined)];
 const reviewing = new Reviewing({ editor, mirror, draft, wanted: () => settings.forReview });
 const panel = new Panel({ editor, mirror, reviewing, settings });
 
@@ -24,11 +24,13 @@ const asking = new Asking({ editor, mirror, draft, around, controls: () => setti
 
 settings.addEventListener("change", ({ detail }) => {
   asking.again();
+  if (detail === "lang") draft.keepLanguage();
   if (["simpler", "formal", "spelling", "theme"].includes(detail)) return;
   const { checks = [], keep = [] } = (detail !== "lang" && settings.forReview) || {};
   reviewing.renew(({ check, context }) => checks.includes(check) && !keep.includes(context[1].toLowerCase()));
 });
+editor.addEventListener("load", () => settings.chooseLanguage(draft.record.lang));
 setUpFiles(editor, draft, () => settings.turnOnReview());
 setUpShelf(editor, draft);
 draft.resume();
-settings.offerLanguages();
+settings.offerLanguages(draft.record.lang);

@@ -19,6 +19,7 @@ export class Panel {
       this.#message = detail;
       this.#show();
     });
+    list.tabIndex = -1;
     list.addEventListener("keydown", (event) => this.#key(event));
     document.addEventListener("keydown", (event) => {
       if (event.key !== "F8") return;
@@ -60,7 +61,8 @@ export class Panel {
     if (!finding) return;
     const [start] = finding.span;
     say(action(finding));
-    this.#step(1, start);
+    if (this.reviewing.findings.length) this.#step(1, start);
+    else list.focus(); // so that one key too many is not typed into the draft
   }
 
   #accept(place) {
@@ -93,6 +95,7 @@ export class Panel {
 
   #show() {
     const [{ findings }, old, current] = [this.reviewing, this.#items, this.#finding];
+    const hadFocus = list.contains(document.activeElement);
     this.#items = new Map();
     for (const finding of findings) {
       let key = [finding.message, ...finding.context, finding === current && finding.choices.map(({ word }) => word)].join("|");
@@ -101,6 +104,7 @@ export class Panel {
     }
     for (const [key, item] of old) if (!this.#items.has(key)) item.remove();
     [...this.#items.values()].forEach((item, place) => list.children[place] === item || list.insertBefore(item, list.children[place] ?? null));
+    if (hadFocus && !list.contains(document.activeElement)) (list.querySelector(".current .actions button") ?? list).focus();
     for (const box of boxes) box.nextElementSibling.textContent = box.checked ? findings.filter(({ check }) => check === box.name).length : "";
     const total = `${findings.length || "No"} finding${findings.length === 1 ? "" : "s"}`;
     if (progress.textContent !== (this.#message || total)) progress.textContent = this.#message || total;

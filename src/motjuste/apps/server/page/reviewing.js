@@ -4,6 +4,7 @@ import { post } from "./server.js";
 import { choicesOf, offsets, shifted } from "./text.js";
 
 const PAUSE_MS = 500;
+const RETRY_MS = 3000;
 
 /** What names a finding for as long as its sentence stays the same. */
 const keyOf = ({ check, context }) => [check, context[0].slice(-20), context[1], context[2].slice(0, 20)].join("|");
@@ -85,7 +86,9 @@ export class Reviewing extends EventTarget {
       }
       this.#report("");
     } catch (error) {
-      if (!signal.aborted) this.#report(error.message);
+      if (signal.aborted) return;
+      this.#report(error.message);
+      if (error.cause === "silence") this.#look(RETRY_MS);
     }
   }
 

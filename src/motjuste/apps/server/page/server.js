@@ -13,7 +13,7 @@ export async function post(path, record, { signal, doing, show }) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(record), signal };
   try {
     const response = await fetch(path, request).catch(() => {
-      throw new Error("The server does not answer. Start motjuste serve again; your text is safe here.");
+      throw new Error("The server does not answer. Start motjuste serve again; your text is safe here.", { cause: "silence" });
     });
     const answer = await response.json().catch(() => undefined);
     if (response.ok && answer !== undefined) return answer;

@@ -54,13 +54,19 @@ export class Settings extends EventTarget {
   }
 
   /** The picker shows only if the server has a choice. */
-  async offerLanguages() {
+  async offerLanguages(chosen = stored("settings")?.lang) {
     const { languages = [] } = await fetch("health").then((response) => response.json()).catch(() => ({}));
     if (languages.length < 2) return;
-    const [names, chosen] = [new Intl.DisplayNames(["en"], { type: "language" }), stored("settings")?.lang];
+    const names = new Intl.DisplayNames(["en"], { type: "language" });
     controls.lang.append(...languages.map((code) => new Option(names.of(code), code, false, code === chosen)));
     controls.lang.hidden = false;
     if (controls.lang.selectedIndex > 0) this.#changed("lang");
+  }
+
+  chooseLanguage(code) {
+    if (code === controls.lang.value || ![...controls.lang.options].some(({ value }) => value === code)) return;
+    controls.lang.value = code;
+    this.#changed("lang");
   }
 
   #setTerms(terms) {
