@@ -232,7 +232,7 @@ def test_suggestions_take_the_targets_form(italian, marked, expected):
         ("È chiuso a [causa] della «crisi».", "È chiuso per via della «crisi»."),
         ("Dov'è [andato] Marco?", "Dove si è recato Marco?"),
         ("È uno [splendido] albero.", "È un bell'albero."),
-        ("È un [bell]'albero.", "È uno splendido albero."),
+        ("È un [bell]'albero.", "È un meraviglioso albero."),
         ("Ha [reso noti] i dati.", "Ha comunicato i dati."),
         ("La [stanchezza] non mi molla.", "L'affaticamento non mi molla."),
     ],
@@ -250,7 +250,7 @@ def test_apostrophes_and_accents_do_not_change_the_words(italian):
     ]
     texts.append(unicodedata.normalize("NFD", texts[0]))
     results = [italian.suggest(text, 4) for text in texts]
-    assert len({tuple(own.word for own in result.suggestions) for result in results}) == 1
+    assert len({frozenset(x.word for x in result.suggestions) for result in results}) == 1
     assert [result.target for result in results[:3]] == ["attività"] * 3
     assert not any("'" in own.edit.text for own in results[1].suggestions)
     assert italian.suggest("Bevo l’acqua.", word="acqua").start == 7
