@@ -119,6 +119,7 @@ def score(records, options):
             pastes = verdicts[:1] == ["p"] if verdicts else not record["replaceable"]
             for part in ("first pastes", record.get("genre"), multiword and "multiword"):
                 counts[name][part].append(pastes)
+            counts[name]["first pastes or is doubtful"].append(pastes or verdicts[:1] == ["d"])
             counts[name]["top three paste"] += [verdict == "p" for verdict in verdicts]
             counts[name]["top three break the grammar"] += [verdict == "g" for verdict in verdicts]
             if run["gloss"]:
