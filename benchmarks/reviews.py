@@ -16,39 +16,37 @@ from memory import peak_megabytes
 from motjuste import Document, Suggester
 
 
-def on_edited(suggester, texts, sheet):
-    items, words = [], sum(len(text.split()) for text in texts.values())
-    for text in texts.values():
-        for found in suggester.review(Document.from_text(text, "markdown")):
-            first, last = text.rfind("\n\n", 0, found.start) + 1, text.find("\n\n", found.end)
-            marked = f"{text[first : found.start]}«{found.target}»{text[found.end : last]}".strip()
-            edit = found.suggestions[0].edit
-            before, after = text[max(edit.start - 60, first) : edit.start], text[edit.end :][:60]
-            new = f"…{before}«{edit.text}»{after}…"
-            items.append((found.check, f"{marked}\n  {found.message}\n  {' '.join(new.split())}"))
-    print(
-        f"{1000 * len(items) / words:.1f} findings in 1,000 of {words:,} words:",
-        Counter(x for x, _ in items),
-    )
-    if sheet:
-        random.Random(0).shuffle(items)
-        sheet.write_text("".join(f"{n} {item}\n\n" for n, (_, item) in enumerate(items, 1)))
+def as_item(text, found):
+    first, last = text.rfind("\n\n", 0, found.start) + 1, text.find("\n\n", found.end)
+    marked = f"{text[first : found.start]}«{found.target}»{text[found.end : last]}".strip()
+    edit = found.suggestions[0].edit
+    before, after = text[max(edit.start - 60, first) : edit.start], text[edit.end :][:60]
+    new = f"…{before}«{edit.text}»{after}…"
+    return f"{marked}\n  {found.message}\n  {' '.join(new.split())}"
+
+
+def on_edited(suggester, texts):
+    words = sum(len(text.split()) for text in texts.values())
+    documents = [Document.from_text(text, "markdown") for text in texts.values()]
+    found = [(document.text, x) for document in documents for x in suggester.review(document)]
+    checks = Counter(finding.check for _, finding in found)
+    print(f"{1000 * len(found) / words:.1f} findings in 1,000 of {words:,} words:", checks)
+    return [("edited", as_item(*pair)) for pair in found]
 
 
 def on_planted(suggester, texts, faults):
-    found = Counter()
+    found, items = Counter(), []
     for name, check, old, new in faults:
         start = texts[name].index(old) + new.index("[")
         end = start + new.index("]") - new.index("[") - 1
         text = texts[name].replace(old, new.replace("[", "").replace("]", ""))
         findings = suggester.review(Document.from_text(text, "markdown"))
-        found[check] += any(x.start < end and start < x.end for x in findings)
-    print(
-        f"{found.total()} of {len(faults)} planted faults:",
-        found,
-        "of",
-        Counter(x[1] for x in faults),
-    )
+        if hit := next((x for x in findings if x.start < end and start < x.end), None):
+            found[check] += 1
+            items.append(("planted", as_item(text, hit)))
+    planted = Counter(check for _, check, *_ in faults)
+    print(f"{found.total()} of {len(faults)} planted faults:", found, "of", planted)
+    return items
 
 
 def speed(texts, words):
@@ -90,8 +88,12 @@ def main():
         Suggester.load(),
         (options.folder / "planted.tsv").read_text("utf-8").splitlines(),
     )
-    on_edited(suggester, texts, options.sheet)
-    on_planted(suggester, texts, [line.split("\t") for line in lines])
+    items = on_edited(suggester, texts)
+    items += on_planted(suggester, texts, [line.split("\t") for line in lines])
+    if options.sheet:
+        random.Random(0).shuffle(items)
+        options.sheet.write_text("".join(f"{n} {x}\n\n" for n, (_, x) in enumerate(items)))
+        options.sheet.with_suffix(".key").write_text(json.dumps([kind for kind, _ in items]))
 
 
 if __name__ == "__main__":

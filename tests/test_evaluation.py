@@ -8,6 +8,7 @@ from conftest import SMALL_MODEL
 
 from motjuste import MotjusteError, Suggester
 from motjuste.datasets.semeval import read_semeval
+from motjuste.datasets.twsi import read_twsi
 from motjuste.datasets.wordnet import WordNet
 from motjuste.evaluation import statistics
 from motjuste.evaluation.benchmarks import Benchmark
@@ -310,3 +311,9 @@ def test_sws_and_twsi_give_their_own_gold_full_marks(cli, shared, tmp_path, name
         "eval", name, data, "--predictions", jsonl(tmp_path / "run", answers), "--json"
     ).records
     assert (figures["targets"], figures["p@1"]) == (count, 100)
+
+
+def test_a_twsi_span_that_is_off_moves_to_its_word(tmp_path):
+    row = "7\tagency\tn\t3,11\t1\t\tbureau:3\t\tBoth agencies closed.\n"
+    (tmp_path / "Dataset-TWSI-dev.csv").write_text(row)
+    assert [item.target.word for item in read_twsi(tmp_path)] == ["agencies"]

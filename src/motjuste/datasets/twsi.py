@@ -1,5 +1,6 @@
 """TWSI 2.0 (Biemann, 2012), as the context-eval project has it."""
 
+import re
 from pathlib import Path
 
 from motjuste.datasets.items import Item
@@ -22,8 +23,17 @@ def read_twsi(path: Path) -> list[Item]:
                 )
                 votes = {word: int(count) for word, _, count in pairs}
                 start, end = map(int, place.split(","))
-                target = Target(text.rstrip(), start, end)
+                target = _aligned(Target(text.rstrip(), start, end), lemma)
                 items.append(Item(f"{lemma}.n {key}", target, lemma, "noun", votes, {}, [*votes]))
         except ValueError:
             raise MotjusteError(f"{path}, line {number}: expected TWSI's nine columns.") from None
     return items
+
+
+def _aligned(given: Target, lemma: str) -> Target:
+    """As published, one span in eight is a few characters off. Its length is right."""
+    stem, length = re.escape(lemma[: max(len(lemma) - 3, 1)]), given.end - given.start
+    words = re.finditer(rf"\b{stem}[a-z]*", given.text, re.IGNORECASE)
+    spans = (word.span() for word in words if len(word[0]) == length)
+    nearest = min(spans, key=lambda span: abs(span[0] - given.start), default=given.span)
+    return Target(given.text, *nearest)
