@@ -15,11 +15,11 @@ pytestmark = pytest.mark.programs
 
 
 @pytest.fixture
-def workbench(tmp_path, browser, fluent):
+def workbench(tmp_path, browser, fluent, monkeypatch):
+    monkeypatch.setenv("EXTENSIONS_GALLERY", "{}")  # or it asks a marketplace for updates
     source = shutil.copytree(Path(__file__).parents[1] / "editors/vscode", tmp_path / "source")
     subprocess.run([program("npm"), "run", "package"], cwd=source, check=True, timeout=300)
     data, work = tmp_path / "data", tmp_path / "work"
-    (data / "User").mkdir(parents=True)
     work.mkdir()
     (work / "note.md").write_text("We utilize a van.\n")
     command = [
@@ -36,7 +36,9 @@ def workbench(tmp_path, browser, fluent):
 
     def configure(path):
         settings = {"motjuste.command": str(path), "workbench.startupEditor": "none"}
-        (data / "User/settings.json").write_text(json.dumps(settings))
+        for scope in ("User", "Machine"):  # the command's path is a setting of the machine
+            (data / scope).mkdir(exist_ok=True)
+            (data / scope / "settings.json").write_text(json.dumps(settings))
 
     configure(tmp_path / "absent")
     with (
@@ -60,7 +62,9 @@ def test_it_says_what_to_install_and_then_applies_a_quick_fix(workbench):
     page, configure = workbench
     expect(page.locator(".notifications-toasts")).to_contain_text("pipx install", timeout=60_000)
     configure(Path(sys.executable).with_name("motjuste"))
-    expect(page.locator(".squiggly-hint")).to_be_attached(timeout=90_000)
+    page.reload()
+    page.get_by_role("treeitem", name="note.md").dblclick(timeout=90_000)
+    expect(page.locator(".squiggly-hint")).to_be_attached(timeout=45_000)
     page.locator(".view-line").first.click(position={"x": 50, "y": 8})
     page.keyboard.press("Control+.")
     expect(page.get_by_text("utilize → use", exact=True)).to_be_visible(timeout=30_000)
