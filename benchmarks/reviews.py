@@ -51,7 +51,7 @@ def on_planted(suggester, texts, faults):
 
 def speed(texts, words):
     """A word is added to each copy of a paragraph, so that no answer is remembered."""
-    paragraphs, whole = [p for text in texts for p in text.split("\n\n")], []
+    paragraphs, whole = [p for text in texts for p in text.split("\n\n") if "```" not in p], []
     while (count := sum(len(part.split()) for part in whole)) < words:
         whole += [f"{paragraph} {len(whole)}" for paragraph in paragraphs]
     text = "\n\n".join(whole)
