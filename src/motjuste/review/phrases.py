@@ -75,7 +75,6 @@ class _Labelled:
     def __init__(self, senses: Sequence[Sense], language: Language) -> None:
         self._senses = {sense.id: sense for sense in senses}
         self._headwords = {sense.headword for sense in senses}
-        self._graded = {sense.headword for sense in senses if sense.pos in ("adj", "adv")}
         terms = dict.fromkeys(Term(sense.headword, gap=sense.head.gap) for sense in senses)
         self._finder = _Finder(terms, language)
 
@@ -94,6 +93,10 @@ class _Labelled:
 
 class Weak(_Labelled):
     """A `Check` for vague words, and for an intensifier: one word replaces both, or it goes."""
+
+    def __init__(self, senses: Sequence[Sense], language: Language) -> None:
+        super().__init__(senses, language)
+        self._graded = {sense.headword for sense in senses if sense.pos in ("adj", "adv")}
 
     def leads(self, passage: Passage) -> Iterator[Lead]:
         """See `Check`."""

@@ -142,11 +142,14 @@ class Analyser:
     def _site(
         self, found: Expression, tag: Tag, chance: float, note: str | None = None
     ) -> EnglishSite:
-        readings, lemma = self._lexicon.readings(found.head.word), self._lexicon.lemma
-        words = found.headword.split()
-        forms = [form for entry, form in readings if form.pos == tag.pos and lemma(entry) in words]
-        if found.pos == "verb" and forms and tag not in forms:  # "fell" is no present of "fall"
-            tag = forms[0]
+        if found.pos == "verb":  # "fell" is no present of "fall"
+            readings, words = self._lexicon.readings(found.head.word), found.headword.split()
+            forms = [
+                form
+                for entry, form in readings
+                if form.pos == tag.pos and self._lexicon.lemma(entry) in words
+            ]
+            tag = forms[0] if forms and tag not in forms else tag
         shift = len(self._target.text) - len(found.target.text)
         setting = Setting(self._dictionary, self._spelling, shift, self._target.end - shift)
         return EnglishSite(setting, found, tag, self._look(found.target), chance, note)

@@ -33,7 +33,7 @@ class Sequel:
         opens = word in determiners.DETERMINERS and word not in determiners.JOINED
         counts = word.isdecimal() or word in closed.NUMBERS | closed.INVARIANT_DETERMINERS
         self.has_object = opens or counts or bool(reading and reading.cell.pos in ("noun", "adj"))
-        self.preposition = determiners.split(word)[0] if _is_a_preposition(word) else ""
+        self.preposition = determiners.split(word)[0] if is_a_preposition(word) else ""
 
     def find(self, frame: Frame) -> int | None:
         """The place of a frame's preposition or infinitive, if the text has it."""
@@ -104,7 +104,8 @@ def spaced(words: str) -> str:
     return words if not words or words.endswith("'") else f"{words} "
 
 
-def _is_a_preposition(word: str) -> bool:
+def is_a_preposition(word: str) -> bool:
+    """Plain, or joined to an article."""
     return word in closed.PREPOSITIONS or word in determiners.JOINED
 
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from motjuste.languages.italian import closed, determiners
 from motjuste.languages.italian.cells import CELLS, Cell, declined
+from motjuste.languages.italian.frames import is_a_preposition
 from motjuste.languages.italian.lexicon import ItalianLexicon, Reading
 from motjuste.languages.italian.neighbours import Neighbours
 from motjuste.languages.protocol import Traits
@@ -114,7 +115,7 @@ def _head(lexicon: ItalianLexicon, company: Neighbours) -> tuple[set[str], float
             linked = True
         elif word in closed.LIGHT_ADVERBS | {"e", "ed", "ma"} or pos == "adv":
             continue
-        elif linked and any(map(_governs, words[place : place + len(lead) + 2])):
+        elif linked and any(map(is_a_preposition, words[place : place + len(lead) + 2])):
             weight = _FAR
         elif pos in (None, "verb") or word in closed.FUNCTION_WORDS:
             break
@@ -132,7 +133,3 @@ def _lemma(lexicon: ItalianLexicon, reading: Reading) -> str:
 
 def _determines(word: str) -> bool:
     return word in determiners.DETERMINERS or word in closed.NUMBERS
-
-
-def _governs(word: str) -> bool:
-    return word in closed.PREPOSITIONS or word in determiners.JOINED
