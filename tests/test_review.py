@@ -212,8 +212,8 @@ def test_no_suggestion_overlaps_another_findings(fluent):
 
 def test_only_a_changed_paragraph_is_read_again(monkeypatch, fluent):
     review(fluent, DRAFT, "markdown")
-    asked, results = [], fluent._results
-    monkeypatch.setattr(fluent, "_results", lambda t, r: asked.extend(t) or results(t, r))
+    asked, results = [], fluent._result
+    monkeypatch.setattr(fluent, "_result", lambda t, r: asked.append(t) or results(t, r))
     review(fluent, DRAFT.replace("the logs", "the newest logs"), "markdown")
     assert [target.word for target in asked] == ["Prior to", "make use of"]
 

@@ -87,7 +87,7 @@ def trained(tmp_path_factory, tiny_model):
 def test_what_the_labels_teach_comes_out_as_a_suggestion(trained, is_fast):
     parts, folder, figures = trained
     pipeline = assemble(*parts, folder=folder, fast=is_fast)
-    (found,) = pipeline.suggest([find_target("Loro [compreranno] una barca.")], Request())
+    found = pipeline.suggest(find_target("Loro [compreranno] una barca."), Request())
     scores = {scored.word: scored.score for scored in found.scored}
     # The thesaurus has "prendere" first. The encoder is random, so finer orders vary by run.
     assert min(scores["acquisteranno"], scores["shopperanno"]) > scores["prenderanno"]
@@ -107,7 +107,7 @@ def test_a_ranker_is_bound_to_its_features_by_name(trained):
     pipeline = assemble(*parts, folder=folder)
     pipeline.scorer.ranker.judge.names[0] = "a feature that is gone"
     with pytest.raises(MotjusteError, match="a feature that is gone"):
-        pipeline.suggest([find_target("Ha [comprato] il pane.")], Request())
+        pipeline.suggest(find_target("Ha [comprato] il pane."), Request())
     ranker = Ranker.load(folder / "it.ranker")
     ranker.screen.names.pop()
     ranker.save(folder / "short.ranker")

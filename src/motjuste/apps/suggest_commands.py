@@ -210,11 +210,15 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
 
         workers = suggesters(keywords, params["jobs"], params.get("scheduler"), stack)
         task = partial(getattr(answers, f"{command}_record"), options=options, column=column)
-        return Answerer(partial(workers.use, task), workers.capacity)
+        return Answerer(
+            partial(workers.use, partial(answers.each_record, task=task)), workers.capacity
+        )
 
     with stack:
         if source is None:
-            answer = load().answer({column: text})
+            (answer,) = load().answer([{column: text}])
+            if isinstance(answer, UsageError):
+                raise answer
             _show([answer], Layout("text", column, key), params["as_json"])
             _report_no_variants(key, len(answer[key]))
             return

@@ -56,7 +56,7 @@ class CausalModel:
         tables, bias = self._tables, causal_bias(np.array(owners))
         x = (tables["words"][ids] + tables["positions"][places])[None]
         for layer in self._layers:
-            (x,) = layer.run(["y"], layer_inputs(x, bias, self._config["n_head"], None))
+            (x,) = layer.run(["y"], layer_inputs(x, [bias], [None], self._config["n_head"]))
         states = last_states(x[0, len(trunk) - 1 :], tables, self._config["layer_norm_epsilon"])
         rows, wanted = (
             np.array(asked, int) - len(trunk) + 1,

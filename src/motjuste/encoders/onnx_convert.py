@@ -117,6 +117,7 @@ def _convert(
         heads=config["num_attention_heads"],
         max_tokens=len(tables["positions"]),
         epsilon=config.get("layer_norm_eps", 1e-12),
+        joins_passes=True,
     )
     embeddings = Embeddings(folder, shape.epsilon)
     samples = []
@@ -124,7 +125,7 @@ def _convert(
         ids = tokenize(tokenizer, text).ids[: shape.max_tokens]
         positions = np.arange(len(ids))
         x, bias = embeddings(ids[None], positions), embeddings.bias(positions, positions)
-        samples.append(layer_inputs(x, bias, shape.heads, None))
+        samples.append(layer_inputs(x, [bias], [None], shape.heads))
     names = _MPNET_NAMES if config["model_type"] == "mpnet" else _BERT_NAMES
     for layer in range(1, shape.depth + 1):
         weights = _layer_weights(checkpoint, f"encoder.layer.{layer - 1}", names)

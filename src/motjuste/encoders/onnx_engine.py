@@ -3,22 +3,24 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from collections import deque
+from collections.abc import Sequence
+from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from motjuste.encoders import hub
-from motjuste.encoders.onnx_model import MANIFEST, OnnxModel
+from motjuste.encoders.onnx_model import MANIFEST, OnnxModel, Pass, Passed, packed
 from motjuste.encoders.protocol import EncoderInfo, Encoding
 from motjuste.encoders.subwords import (
     Subwords,
     check_length,
     covering,
-    equal_length_batches,
     mask_id_of,
     prepare,
     tokenize,
@@ -30,10 +32,12 @@ from motjuste.storage.files import cache_folder
 from motjuste.text.spans import Span, Target
 
 FAMILY = ("bert", "camembert", "electra", "mpnet", "roberta", "xlm-roberta")
-_CONVERSION = 1  # raise it when the converted files change, so that old ones are passed over
-_BATCH_TOKENS = 256
+_CONVERSION = 2  # raise it when the converted files change, so that old ones are passed over
+_SWAPPED_TOKENS = 128  # in one pass, so that its attention stays cheap
 _SENTENCES_KEPT = 4
 _HIDDEN = np.float32(-1e4)
+_IN_HAND = ContextVar[object]("a task's latest sentence, which is kept however many others pass")
+_Sentence = tuple[str, tuple[int, ...]]  # a text, and its layers
 
 
 class UnsupportedModelError(MotjusteError):
@@ -58,7 +62,8 @@ class OnnxEncoder:
         self._arguments = hub.portable_name(model), precision, threads
         self.precision, self.mask_id = precision, mask_id_of(self._tokenizer)
         # One pass serves every target of a sentence, and the expression around each.
-        self._frozen = lru_cache(_SENTENCES_KEPT)(partial(_Frozen, self._model, self._tokenizer))
+        self._frozen = WeakValueDictionary[_Sentence, _Frozen]()
+        self._recent = deque[_Frozen](maxlen=_SENTENCES_KEPT)
         shape = self._model.architecture
         self.info = EncoderInfo(
             model, shape.fingerprint, shape.depth, shape.width, shape.max_tokens
@@ -81,37 +86,57 @@ class OnnxEncoder:
         return self._encoded(masked, layers)
 
     def _encoded(self, tokenized: Sequence[Subwords], layers: Sequence[int]) -> list[Encoding]:
-        encodings = {}
-        for batch in equal_length_batches([len(text.ids) for text in tokenized], _BATCH_TOKENS):
-            ids = np.stack([tokenized[i].ids for i in batch])
-            states, _ = _whole_pass(self._model, ids, layers)
-            for i, rows in zip(batch, states, strict=True):
-                encodings[i] = Encoding(tokenized[i].offsets, rows)
-        return [encodings[i] for i in range(len(tokenized))]
+        passed = self._model.run([self._whole(text, layers) for text in tokenized])
+        pairs = zip(tokenized, passed, strict=True)
+        return [Encoding(text.offsets, states) for text, (states, _) in pairs]
 
     def freeze(self, text: str, layers: Sequence[int]) -> "_Frozen":
         """See `FreezingEncoder`."""
-        return self._frozen(text, tuple(layers))
+        sentence = text, tuple(layers)
+        if (frozen := self._frozen.get(sentence)) is None:
+            subwords = tokenize(self._tokenizer, text)
+            frozen = _Frozen(
+                self._model, self._tokenizer, text, subwords, self._whole(subwords, layers, True)
+            )
+            self._frozen[sentence] = frozen
+            self._recent.append(frozen)
+        _IN_HAND.set(frozen)
+        return frozen
+
+    def _whole(self, text: Subwords, layers: Sequence[int], remembers: bool = False) -> Pass:
+        check_length(len(text.ids), self.info.max_tokens)
+        positions = np.arange(len(text.ids))
+        bias = self._model.embeddings.bias(positions, positions)
+        return Pass(text.ids, positions, bias, layers, remembers=remembers)
 
 
 class _Frozen:
     """A `FrozenContext`: candidates attend to themselves and to the text without its target."""
 
     def __init__(
-        self, model: OnnxModel, tokenizer: Tokenizer, text: str, layers: Sequence[int]
+        self, model: OnnxModel, tokenizer: Tokenizer, text: str, subwords: Subwords, whole: Pass
     ) -> None:
-        self._model, self._tokenizer, self._text, self._layers = model, tokenizer, text, layers
-        subwords = tokenize(tokenizer, text)
-        states, self._memories = _whole_pass(model, subwords.ids[None], layers)
-        self.encoding = Encoding(subwords.offsets, states[0])
+        self._model, self._tokenizer, self._text = model, tokenizer, text
+        self._offsets, self._whole = subwords.offsets, whole
+        self._done: Passed | None = None
+
+    @property
+    def encoding(self) -> Encoding:
+        """See `FrozenContext`."""
+        return Encoding(self._offsets, self._passed[0])
 
     def swap(self, span: Span, words: Sequence[str]) -> Array:
         """See `FrozenContext`."""
-        target = covering(self.encoding.offsets, span)
+        target = covering(self._offsets, span)
         pieces = [self._subwords(span, word) for word in words]
-        vectors = np.zeros((len(words), *self.encoding.states.shape[1:]), np.float32)
-        for batch in _packed([len(ids) for ids in pieces]):
-            vectors[batch] = self._pass([pieces[i] for i in batch], target)
+        rows = [row for row, ids in enumerate(pieces) if len(ids)]
+        lengths = [len(pieces[row]) for row in rows]
+        runs = packed(lengths, _SWAPPED_TOKENS)
+        passes = [self._pass([pieces[rows[place]] for place in run], target) for run in runs]
+        vectors = np.zeros((len(words), *self._passed[0].shape[1:]), np.float32)
+        if rows:
+            states = np.concatenate([states for states, _ in self._model.run(passes)])
+            vectors[rows] = [own.mean(axis=0) for own in np.split(states, np.cumsum(lengths)[:-1])]
         return vectors
 
     def _subwords(self, span: Span, word: str) -> Array:
@@ -120,19 +145,23 @@ class _Frozen:
         lead = f"a{before}" if before.isspace() else before
         return _ids_after(self._tokenizer, lead, word)
 
-    def _pass(self, pieces: list[Array], target: Array) -> Array:
+    def _pass(self, pieces: list[Array], target: Array) -> Pass:
         lengths = np.array([len(ids) for ids in pieces])
         firsts = np.cumsum(lengths) - lengths
         owner = np.repeat(np.arange(len(pieces)), lengths)
         positions = target[0] + np.arange(len(owner)) - firsts[owner]
         positions = np.minimum(positions, self._model.architecture.max_tokens - 1)
-        context = len(self.encoding.offsets)
+        context = len(self._offsets)
         bias = self._model.embeddings.bias(positions, np.append(np.arange(context), positions))
         bias[:, :, target] = _HIDDEN
         bias[:, :, context:] += _HIDDEN * (owner[:, None] != owner[None, :])
-        ids = np.concatenate(pieces)[None]
-        states, _ = self._model.run(ids, positions, bias, self._layers, self._memories)
-        return np.array([rows.mean(axis=0) for rows in np.split(states[0], firsts[1:])])
+        return Pass(np.concatenate(pieces), positions, bias, self._whole.layers, self._passed[1])
+
+    @property
+    def _passed(self) -> Passed:
+        if self._done is None:
+            (self._done,) = self._model.run([self._whole])
+        return self._done
 
 
 @lru_cache(4096)
@@ -142,37 +171,16 @@ def _ids_after(tokenizer: Tokenizer, lead: str, word: str) -> Array:
     return ids
 
 
-def _packed(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Runs of non-empty items, each short enough for its attention to stay cheap."""
-    batch: list[int] = []
-    size = 0
-    for position, length in enumerate(lengths):
-        if batch and size + length > _BATCH_TOKENS // 2:
-            yield batch
-            batch, size = [], 0
-        if length:
-            batch.append(position)
-            size += length
-    if batch:
-        yield batch
-
-
-def _whole_pass(model: OnnxModel, ids: Array, layers: Sequence[int]) -> tuple[Array, list[Any]]:
-    check_length(ids.shape[1], model.architecture.max_tokens)
-    positions = np.arange(ids.shape[1])
-    return model.run(ids, positions, model.embeddings.bias(positions, positions), layers)
-
-
 def converted_folder(model: str, precision: str, weights: Path) -> Path:
     """Where a model's conversion is kept. Its name depends on the weights, not on their place."""
 
-    def named(key: str, name: str) -> Path:
-        code = hashlib.sha256(f"{_CONVERSION} {key}".encode(errors="replace")).hexdigest()[:12]
+    def named(version: int, key: str, name: str) -> Path:
+        code = hashlib.sha256(f"{version} {key}".encode(errors="replace")).hexdigest()[:12]
         return cache_folder() / "onnx" / f"{name}-{precision}-{code}"
 
     stat = weights.stat()  # by which version 0.1 named it
-    old = named(f"{weights.resolve()} {stat.st_size} {stat.st_mtime_ns}", Path(model).name)
-    new = named(hub.file_digest(weights), "model")
+    old = named(1, f"{weights.resolve()} {stat.st_size} {stat.st_mtime_ns}", Path(model).name)
+    new = named(_CONVERSION, hub.file_digest(weights), "model")
     return old if (old / MANIFEST).exists() and not os.access(old, os.W_OK) else new
 
 

@@ -1,7 +1,8 @@
 """One transformer layer as an ONNX graph, in fp32 or int8.
 
-A layer is a graph of its own so that a pass can stop at any depth. It takes the keys and values
-of a context that was encoded before, and returns those of its own tokens.
+A layer is a graph of its own so that a pass can stop at any depth. It takes several passes at
+once, which share its matrix products and nothing else. Each may bring the keys and values of a
+context that was encoded before, and gets back those of its own tokens.
 """
 
 import math
@@ -14,38 +15,53 @@ from onnx import TensorProto, helper, numpy_helper
 from motjuste.maths.arrays import Array
 
 LINEARS = ("qkv", "mix", "up", "down")
+_FOR_EACH_PASS = ("bias", "past_keys", "past_values", "keys", "values")
 _MICROSOFT = "com.microsoft"
 # Without VNNI, AVX2 adds pairs of u8 x s8 products in 16 bits: 8-bit weights would saturate.
 _WEIGHT_LIMIT = 63
 
 
 class Graph:
-    """Collects nodes and constants."""
+    """Collects nodes and constants. One inside another needs a `prefix` for their names."""
 
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
     def op(self, kind: str, *inputs: str | Array, out: str = "", **attributes: Any) -> str:
         """Add a node, whose array inputs become constants, and return its output's name."""
         names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
-        out = out or f"n{len(self._nodes)}"
+        out = out or f"{self._prefix}n{len(self._nodes)}"
         self._nodes.append(helper.make_node(kind, names, [out], **attributes))
         return out
 
+    def for_each(self, body: "Graph", inputs: list[str], outputs: list[str]) -> None:
+        """Run `body` on the items of some lists. It knows their names by its prefix."""
+        ports = ([body._prefix + name for name in names] for names in (inputs, outputs))
+        self._nodes.append(
+            helper.make_node("SequenceMap", inputs, outputs, body=body._made(*ports))
+        )
+
     def serialize(self, inputs: list[str], outputs: list[str]) -> bytes:
-        """The model, with float inputs and outputs of any shape."""
-        ports = [
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
-            for names in (inputs, outputs)
-        ]
-        graph = helper.make_graph(self._nodes, "motjuste", ports[0], ports[1], self._constants)
+        """The model, whose inputs and outputs have any shape."""
+        graph = self._made(inputs, outputs)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=8)
         return bytes(model.SerializeToString())
 
+    def _made(self, inputs: list[str], outputs: list[str]) -> Any:
+        def port(name: str) -> Any:
+            kind = TensorProto.INT64 if name == "lengths" else TensorProto.FLOAT
+            if name in _FOR_EACH_PASS:
+                return helper.make_tensor_sequence_value_info(name, kind, None)
+            return helper.make_tensor_value_info(name, kind, None)
+
+        ports = [*map(port, inputs)], [*map(port, outputs)]
+        return helper.make_graph(self._nodes, "motjuste", *ports, self._constants)
+
     def _constant(self, value: Array) -> str:
-        name = f"c{len(self._constants)}"
+        name = f"{self._prefix}c{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(value, name))
         return name
 
@@ -61,9 +77,10 @@ def layer_graph(
 
     BERT's normalises after each block, and with `gpt` it normalises before.
 
-    Inputs are `x` (batch, tokens, width), `bias` (heads or 1, tokens, past + tokens), `past_keys`
-    (batch, heads, size, past) and `past_values` (batch, heads, past, size). Outputs are `y`,
-    `keys` and `values`; in fp32 also each linear map's input, from which to measure the peaks.
+    Inputs are `x` (1, tokens, width), the `lengths` of the passes that it holds, and for each of
+    them `bias` (heads or 1, length, past + length), `past_keys` (1, heads, size, past) and
+    `past_values` (1, heads, past, size). Outputs are `y`, and each pass's `keys` and `values`; in
+    fp32 also each linear map's input, from which to measure the peaks.
     """
     graph = Graph()
     op = graph.op
@@ -82,24 +99,39 @@ def layer_graph(
         return op("LayerNormalization", x, gain, shift, epsilon=epsilon, out=out)
 
     qkv = linear("qkv", norm("mix_norm", "x", gpt))
-    qkv = op("Reshape", qkv, np.array([0, 0, 3, heads, width // heads], np.int64))
-    query, key, value = (op("Gather", qkv, np.array(i, np.int64), axis=2) for i in range(3))
-    query = op("Transpose", query, perm=[0, 2, 1, 3])
-    keys = op("Concat", "past_keys", op("Transpose", key, perm=[0, 2, 3, 1], out="keys"), axis=3)
-    value = op("Transpose", value, perm=[0, 2, 1, 3], out="values")
-    values = op("Concat", "past_values", value, axis=2)
-    scores = op("FusedMatMul", query, keys, alpha=1 / math.sqrt(width // heads), domain=_MICROSOFT)
-    attended = op("MatMul", op("Softmax", op("Add", scores, "bias"), axis=-1), values)
-    attended = op("Transpose", attended, perm=[0, 2, 1, 3])
-    attended = op("Reshape", attended, np.array([0, 0, width], np.int64))
+    op("SplitToSequence", qkv, "lengths", axis=1, out="rows")
+    graph.for_each(
+        _attention(heads, width),
+        ["rows", "bias", "past_keys", "past_values"],
+        ["attended", "keys", "values"],
+    )
+    attended = op("ConcatFromSequence", "attended", axis=1)
     middle = norm("mix_norm", op("Add", "x", linear("mix", attended)), not gpt)
     expanded = linear("up", norm("down_norm", middle, gpt))
     expanded = op("FastGelu" if gpt else "Gelu", expanded, domain=_MICROSOFT)
     norm("down_norm", op("Add", middle, linear("down", expanded)), not gpt, out="y")
     return graph.serialize(
-        ["x", "bias", "past_keys", "past_values"],
+        ["x", "lengths", "bias", "past_keys", "past_values"],
         ["y", "keys", "values", *(LINEARS if peaks is None else ())],
     )
+
+
+def _attention(heads: int, width: int) -> Graph:
+    """That of one pass. Padding, or a mask between passes, would change the order of its sums."""
+    graph, size = Graph("own "), width // heads
+    op = graph.op
+    qkv = op("Reshape", "own rows", np.array([0, 0, 3, heads, size], np.int64))
+    query, key, value = (op("Gather", qkv, np.array(i, np.int64), axis=2) for i in range(3))
+    query = op("Transpose", query, perm=[0, 2, 1, 3])
+    key = op("Transpose", key, perm=[0, 2, 3, 1], out="own keys")
+    value = op("Transpose", value, perm=[0, 2, 1, 3], out="own values")
+    keys = op("Concat", "own past_keys", key, axis=3)
+    values = op("Concat", "own past_values", value, axis=2)
+    scores = op("FusedMatMul", query, keys, alpha=1 / math.sqrt(size), domain=_MICROSOFT)
+    attended = op("MatMul", op("Softmax", op("Add", scores, "own bias"), axis=-1), values)
+    attended = op("Transpose", attended, perm=[0, 2, 1, 3])
+    op("Reshape", attended, np.array([0, 0, width], np.int64), out="own attended")
+    return graph
 
 
 def head_graph(matrix: Array, peaks: Array) -> bytes:

@@ -2,19 +2,23 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import accumulate, groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from motjuste.encoders.sessions import Session
+from motjuste.jobs.batching import together
 from motjuste.maths.arrays import Array
 
 MANIFEST = "manifest.json"
 Memory = tuple[Array, Array]
-"""One layer's keys (batch, heads, size, tokens) and values (batch, heads, tokens, size)."""
+"""One layer's keys (1, heads, size, tokens) and values (1, heads, tokens, size)."""
+_BATCH_TOKENS = 256
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,23 @@ class Architecture:
     heads: int
     max_tokens: int
     epsilon: float
+    joins_passes: bool = False  # the graphs of version 0.1 take one at a time
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    """Tokens that attend to each other, and to the `past` of each layer, as `bias` says."""
+
+    ids: Array  # (tokens,)
+    positions: Array  # (tokens,)
+    bias: Array  # (heads or 1, tokens, past + tokens)
+    layers: Sequence[int]
+    past: Sequence[Memory] | None = None
+    remembers: bool = False
+
+
+Passed = tuple[Array, list[Memory]]
+"""A pass's states (tokens, layers, width), and if it `remembers`, every layer's memory."""
 
 
 def layer_file(folder: Path, layer: int) -> Path:
@@ -34,14 +55,29 @@ def layer_file(folder: Path, layer: int) -> Path:
     return folder / f"layer-{layer:02}.onnx"
 
 
-def layer_inputs(x: Array, bias: Array, heads: int, past: Memory | None) -> dict[str, Array]:
+def layer_inputs(
+    x: Array, biases: list[Array], pasts: Sequence[Memory | None], heads: int
+) -> dict[str, Any]:
     """What a layer's graph is fed."""
-    batch, _, width = x.shape
-    keys, values = past or (
-        np.empty((batch, heads, width // heads, 0), np.float32),
-        np.empty((batch, heads, 0, width // heads), np.float32),
-    )
-    return {"x": x, "bias": bias, "past_keys": keys, "past_values": values}
+    size = x.shape[2] // heads
+    none = np.empty((1, heads, size, 0), np.float32), np.empty((1, heads, 0, size), np.float32)
+    keys, values = map(list, zip(*(past or none for past in pasts), strict=True))
+    lengths = np.array([bias.shape[1] for bias in biases], np.int64)
+    return {"x": x, "lengths": lengths, "bias": biases, "past_keys": keys, "past_values": values}
+
+
+def packed(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """The places of runs of items, each of which is within the budget, or alone."""
+    run: list[int] = []
+    size = 0
+    for place, length in enumerate(lengths):
+        if run and size + length > budget:
+            yield run
+            run, size = [], 0
+        run.append(place)
+        size += length
+    if run:
+        yield run
 
 
 class Embeddings:
@@ -91,6 +127,7 @@ class OnnxModel:
         except (OSError, ValueError, TypeError, EOFError, KeyError):
             convert()
             self._read(folder)
+        self._joins = self.architecture.joins_passes
         layers = range(1, self.architecture.depth + 1)
         self._sessions = [Session(layer_file(folder, n), threads, convert) for n in layers]
 
@@ -99,20 +136,46 @@ class OnnxModel:
         self.embeddings = Embeddings(folder, self.architecture.epsilon)
         self.embeddings(np.zeros((1, 1), int), np.zeros(1, int))  # no table is missing
 
-    def run(
-        self,
-        ids: Array,
-        positions: Array,
-        bias: Array,
-        layers: Sequence[int],
-        past: Sequence[Memory] | None = None,
-    ) -> tuple[Array, list[Memory]]:
-        """States (batch, tokens, layers, width), and every layer's memory on the way up."""
-        states, memories = [self.embeddings(ids, positions)], []
-        for number, session in enumerate(self._sessions[: max(layers)]):
-            before = past[number] if past else None
-            inputs = layer_inputs(states[-1], bias, self.architecture.heads, before)
-            y, keys, values = session.run(["y", "keys", "values"], inputs)
-            states.append(y)
-            memories.append((keys, values))
-        return np.stack([states[layer] for layer in layers], axis=2), memories
+    def run(self, passes: Sequence[Pass]) -> list[Passed]:
+        """Each pass, as if it were alone. They share a batch with those of tasks `abreast`."""
+        return together(self._run_all, passes)
+
+    def _run_all(self, passes: Sequence[Pass]) -> list[Passed]:
+        done: dict[Pass, Passed] = {}
+        for _, group in groupby(dict.fromkeys(passes), key=lambda one: max(one.layers)):
+            alike = list(group)
+            for run in packed([len(one.ids) for one in alike], _BATCH_TOKENS * self._joins):
+                batch = [alike[place] for place in run]
+                done |= zip(batch, self._batch(batch), strict=True)
+        return [done[one] for one in passes]
+
+    def _batch(self, passes: list[Pass]) -> list[Passed]:
+        ids = np.concatenate([one.ids for one in passes])
+        positions = np.concatenate([one.positions for one in passes])
+        biases, wanted = [one.bias for one in passes], {n for one in passes for n in one.layers}
+        x = self.embeddings(ids[None], positions)
+        states, memories = {0: x[0]}, [list[Memory]() for _ in passes]
+        for number in range(max(wanted)):
+            pasts = [one.past[number] if one.past else None for one in passes]
+            x, keys, values = self._layer(
+                number, layer_inputs(x, biases, pasts, self.architecture.heads)
+            )
+            if number + 1 in wanted:
+                states[number + 1] = x[0]
+            for one, own, memory in zip(
+                passes, memories, zip(keys, values, strict=True), strict=True
+            ):
+                own += [memory] * one.remembers
+        ends = accumulate(len(one.ids) for one in passes)
+        return [
+            (np.stack([states[n][end - len(one.ids) : end] for n in one.layers], axis=1), own)
+            for one, end, own in zip(passes, ends, memories, strict=True)
+        ]
+
+    def _layer(self, number: int, inputs: dict[str, Any]) -> list[Any]:
+        run = partial(self._sessions[number].run, ["y", "keys", "values"])
+        if self._joins:
+            return run(inputs)
+        own = {name: inputs[name][0] for name in ("bias", "past_keys", "past_values")}
+        y, keys, values = run(own | {"x": inputs["x"]})
+        return [y, [keys], [values]]

@@ -10,6 +10,7 @@ from typing import Any
 
 from motjuste import __version__
 from motjuste.errors import MotjusteError, UsageError, require
+from motjuste.jobs.batching import groups
 from motjuste.jobs.progress import Progress, silent
 from motjuste.jobs.workers import MOST_AT_ONCE
 from motjuste.records.reading import FORMATS, Record, format_by_name, read_records
@@ -19,6 +20,8 @@ from motjuste.storage.journal import Journal, open_journal
 from motjuste.text.files import STDIN, raw_lines
 
 FAILED = "error"
+_GROUP = 32  # records that share the batches of a model
+_Done = list[tuple[Record, Answered]]
 # Endings that promise something other than records. An unknown one gets JSON Lines.
 _NOT_WRITTEN = frozenset(
     ".gz .xz .bz2 .zst .zip .xlsx .xls .ods .md .markdown .tex .rst .html .htm .xml .pdf "
@@ -28,9 +31,9 @@ _NOT_WRITTEN = frozenset(
 
 @dataclass(frozen=True)
 class Answerer:
-    """What answers a record, and how many it can work on at once."""
+    """What answers a group of records, and how many groups it can work on at once."""
 
-    answer: Callable[[dict[str, Any]], Answered]
+    answer: Callable[[list[dict[str, Any]]], list[Answered | UsageError]]
     capacity: Callable[[], int]
 
 
@@ -153,32 +156,33 @@ class Job:
 
     def _fresh(self, records: Iterable[Record]) -> Iterator[tuple[Record, Answered]]:
         """A file's records go several at a time. A pipe's writer may wait for each answer."""
-        waiting: deque[tuple[Record, Future[Answered]]] = deque()
-        answerer, running, ahead = None, set[Future[Answered]](), 2 * self._source.is_file
+        waiting: deque[Future[_Done]] = deque()
+        answerer, running, ahead = None, set[Future[_Done]](), 2 * self._source.is_file
         pool = ThreadPoolExecutor(MOST_AT_ONCE)
         try:
             try:
-                for record in records:
+                for group in groups(records, _GROUP if ahead else 1):
                     answerer = answerer or self._load()
                     room = answerer.capacity()
                     while len(running) >= room:
                         running = wait(running, return_when=FIRST_COMPLETED).not_done
-                    running.add(future := pool.submit(self._attempt, answerer, record))
-                    waiting.append((record, future))
-                    while len(waiting) > ahead * room:
-                        yield waiting[0][0], waiting.popleft()[1].result()
+                    running.add(future := pool.submit(self._attempt, answerer, group))
+                    waiting.append(future)
+                    while len(waiting) > ahead * room or (waiting and waiting[0].done()):
+                        yield from waiting.popleft().result()
             except MotjusteError:  # what was read before a fault in the file still gets answers
-                yield from ((record, future.result()) for record, future in waiting)
+                yield from (pair for future in waiting for pair in future.result())
                 raise
-            yield from ((record, future.result()) for record, future in waiting)
+            yield from (pair for future in waiting for pair in future.result())
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _attempt(self, answerer: Answerer, record: Record) -> Answered:
-        values = set_aside(record.values, (FAILED, self.layout.key))
-        try:
-            if record.error:
-                raise UsageError(record.error)
-            return answerer.answer(values)
-        except UsageError as error:
-            return values | {FAILED: f"Line {record.line}: {error}"}
+    def _attempt(self, answerer: Answerer, group: list[Record]) -> _Done:
+        pairs = [(record, set_aside(record.values, (FAILED, self.layout.key))) for record in group]
+        answers, done = iter(answerer.answer([v for record, v in pairs if not record.error])), []
+        for record, values in pairs:
+            answer = record.error or next(answers)
+            if isinstance(answer, str | UsageError):
+                answer = values | {FAILED: f"Line {record.line}: {answer}"}
+            done.append((record, answer))
+        return done

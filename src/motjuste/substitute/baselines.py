@@ -66,11 +66,8 @@ class Baseline:
         self._model, self._name, self._pool, self._judge = model, name, pool, judge
         self._rerank = rerank and (name != "concat" or judge is not None)
 
-    def suggest(self, targets: Sequence[Target], request: Request) -> list[Found]:
+    def suggest(self, target: Target, request: Request) -> Found:
         """See `Method`."""
-        return [self._suggest(target, request) for target in targets]
-
-    def _suggest(self, target: Target, request: Request) -> Found:
         window = self._window(target)
         chances = self._model.log_probabilities(window, self._name)
         count = max(self._pool, request.n) + len(request.exclude)

@@ -53,8 +53,8 @@ class Found:
 class Method(Protocol):
     """A way of finding substitutes."""
 
-    def suggest(self, targets: Sequence[Target], request: Request) -> list[Found]:
-        """For each target, `request.n` substitutes or more, if there are so many."""
+    def suggest(self, target: Target, request: Request) -> Found:
+        """`request.n` substitutes or more, if there are so many."""
 
     def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
         """One entry for each candidate, in the order given."""

@@ -102,11 +102,8 @@ class PaperMethod:
         self._retrieval = np.searchsorted(self._layers, retrieval)
         self._reranking = np.searchsorted(self._layers, reranking)
 
-    def suggest(self, targets: Sequence[Target], request: Request) -> list[Found]:
+    def suggest(self, target: Target, request: Request) -> Found:
         """See `Method`."""
-        return [self._suggest(target, request) for target in targets]
-
-    def _suggest(self, target: Target, request: Request) -> Found:
         reading = self.read(target)
         scores = self.retrieve(reading)
         count = max(self._settings.pool, request.n) + len(request.exclude)

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from motjuste.documents.document import Document
 from motjuste.errors import UsageError
+from motjuste.jobs.batching import abreast
 from motjuste.languages.loading import load_language
 from motjuste.records.conll import is_tag
 from motjuste.records.writing import set_aside
@@ -52,6 +53,20 @@ def augment_record(
     spans = [entry for entry in protected if not isinstance(entry, str)]
     variants = tool._varier(**keywords).of_a_text(_text(record, column), spans)
     return {**record, "variants": [variant.to_dict() for variant in variants]}
+
+
+def each_record(
+    tool: Suggester, records: Sequence[Values], task: Callable[[Suggester, Values], dict[str, Any]]
+) -> list[dict[str, Any] | UsageError]:
+    """What one of the functions above gives for each record, or what it raises."""
+
+    def attempt(record: Values) -> dict[str, Any] | UsageError:
+        try:
+            return task(tool, record)
+        except UsageError as error:
+            return error
+
+    return list(abreast(attempt, records))
 
 
 def augment_whole(tool: Suggester, document: Document, options: Values) -> list[Variant]:

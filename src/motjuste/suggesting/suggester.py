@@ -2,16 +2,16 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from motjuste.documents.document import Document
 from motjuste.encoders.protocol import Encoder
 from motjuste.errors import UsageError
+from motjuste.jobs.batching import map_abreast
 from motjuste.jobs.cpus import one_blas_thread
 from motjuste.languages.loading import load_language
 from motjuste.languages.protocol import PARTS_OF_SPEECH
@@ -35,7 +35,6 @@ from motjuste.text.windows import lookup_form
 MAX_SUGGESTIONS = 1000
 MAX_VARIANTS = 100
 _TERM_REACH = 200
-_BATCH = 8
 _ANSWERS_KEPT = 2048
 
 
@@ -146,7 +145,7 @@ class Suggester:
         request = self._request(
             n, pos, simpler, exclude, offensive, formal, spelling, min_score, explain, sense
         )
-        return self._results([target], request)[0]
+        return self._result(target, request)
 
     @one_blas_thread()
     def rank(
@@ -181,8 +180,7 @@ class Suggester:
         check_text(text)
         request = self._request(n, **controls)
         targets = (Target(text, *span) for span in self._language.content_words(text))
-        batches = iter(lambda: list(islice(targets, _BATCH)), [])
-        return (result for batch in batches for result in self._results(batch, request))
+        return map_abreast(lambda target: self._result(target, request), targets)
 
     def review(
         self,
@@ -217,7 +215,7 @@ class Suggester:
         protect: Iterable[str] = (),
         filter: Callable[[str, Variant], object] | None = None,
     ) -> Iterator[list[Variant]]:
-        """For each text, as it is read, up to `n` distinct variants.
+        """For each text, up to `n` distinct variants. A list goes faster than an iterator.
 
         Negations, names, numbers, addresses, code and fixed expressions are left alone.
 
@@ -232,7 +230,8 @@ class Suggester:
             filter: Given a text and a variant, says whether to keep it. Others are then tried.
         """
         varier = self._varier(n, rate, seed, min_score, protect, filter)
-        return map(varier.of_an_item, count(), augmenting.checked_items(texts))
+        each, numbered_texts = _mapper(texts, filter), enumerate(augmenting.checked_items(texts))
+        return each(lambda pair: varier.of_an_item(*pair), numbered_texts)
 
     def augment_tokens(
         self,
@@ -247,10 +246,12 @@ class Suggester:
     ) -> Iterator[list[TaggedVariant]]:
         """As `augment`, for pairs of tokens and tags. Only tokens tagged "O" or 0 may change."""
         vary = self._varier(n, rate, seed, min_score, protect, filter).of_a_text
-        return (
-            tagged_variants(checked_words("tokens", tokens), tags, vary)
-            for tokens, tags in sentences
-        )
+
+        def variants(sentence: tuple[Sequence[str], Sequence[Any]]) -> list[TaggedVariant]:
+            tokens, tags = sentence
+            return tagged_variants(checked_words("tokens", tokens), tags, vary)
+
+        return _mapper(sentences, filter)(variants, sentences)
 
     @cached_property
     def _reviewer(self) -> Reviewer:
@@ -264,9 +265,7 @@ class Suggester:
 
         @lru_cache(_ANSWERS_KEPT)
         def suggest(target: Target, spelling: str) -> Result:
-            return self._results(
-                [target], replace(self._request(6, spelling=spelling), in_bulk=True)
-            )[0]
+            return self._result(target, replace(self._request(6, spelling=spelling), in_bulk=True))
 
         @one_blas_thread()
         def put(target: Target, term: str) -> Suggestion | None:
@@ -299,7 +298,7 @@ class Suggester:
         request = replace(self._request(augmenting.CHOICES, min_score=min_score), in_bulk=True)
 
         def suggest(target: Target) -> Result:
-            return self._results([target], request)[0]
+            return self._result(target, request)
 
         return augmenting.Varier(self._language, suggest, n, rate, seed, terms, keeps)
 
@@ -327,16 +326,16 @@ class Suggester:
         return Request(n, pos, simpler, barred, offensive, explain, formal, spelling, floor, sense)
 
     @one_blas_thread()
-    def _results(self, targets: Sequence[Target], request: Request) -> list[Result]:
-        kept = {
-            t: kept_spans(
-                t.text, self._style.keep, (max(t.start - _TERM_REACH, 0), t.end + _TERM_REACH)
-            )
-            for t in targets
-        }
-        free = [target for target in targets if not overlaps(target.span, kept[target])]
-        found = dict(zip(free, self._method.suggest(free, request), strict=True))
-        found = {
-            t: Found([], f'The house style keeps "{t.word}" as it is.') for t in targets
-        } | found
-        return [select(t, found[t], request, kept[t], self._language) for t in targets]
+    def _result(self, target: Target, request: Request) -> Result:
+        near = max(target.start - _TERM_REACH, 0), target.end + _TERM_REACH
+        kept = kept_spans(target.text, self._style.keep, near)
+        if overlaps(target.span, kept):
+            found = Found([], f'The house style keeps "{target.word}" as it is.')
+        else:
+            found = self._method.suggest(target, request)
+        return select(target, found, request, kept, self._language)
+
+
+def _mapper(items: object, filter: object) -> Callable[..., Iterator[Any]]:
+    """A stream's source may wait for each answer, and a filter may count on the order."""
+    return map_abreast if isinstance(items, Sized) and filter is None else map

@@ -44,11 +44,8 @@ class FittedScorer:
         network = self.ranker.screen
         return network.logits(as_matrix(pool.features, network.names))[:, SUGGEST]
 
-    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
+    def score(self, pools: Sequence[Pool], explain: bool) -> Scores:
         """See `Scorer`."""
-        return [self._score(pools, explain) if pools else Scores(np.zeros(0)) for pools in targets]
-
-    def _score(self, pools: Sequence[Pool], explain: bool) -> Scores:
         ranker, head = self.ranker, RANK if pools[0].usual else SUGGEST
         network = ranker.judge if self.rerank else ranker.screen
         matrix = np.concatenate([as_matrix(self._features(pool), network.names) for pool in pools])
@@ -97,9 +94,9 @@ class QuickScorer:
         matrix[:, known] = as_matrix(pool.features, [network.names[place] for place in known])
         return network.logits(matrix)[:, SUGGEST]
 
-    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
+    def score(self, pools: Sequence[Pool], explain: bool) -> Scores:
         """See `Scorer`."""
-        return [joined([self._score(pool, explain) for pool in pools]) for pools in targets]
+        return joined([self._score(pool, explain) for pool in pools])
 
     def _score(self, pool: Pool, explain: bool) -> Scores:
         network, features = self.ranker.quick, pool.features | context.edit_features(pool)

@@ -38,27 +38,23 @@ class Pipeline:
     scorer: Scorer
     unfitted: Scorer  # ranks for a name or a function word, which nothing was fitted on
 
-    def suggest(self, targets: Sequence[Target], request: Request) -> list[Found]:
+    def suggest(self, target: Target, request: Request) -> Found:
         """See `Method`."""
         self.index.check_encoder(self.reader.encoder.info)
-        analysed = [self.analyse(target, request) for target in targets]
-        lists = [self.shortlists(reading.pools, request) for reading in analysed]
-        scored = self.score(lists, request.explain)
-        found = []
-        for target, reading, entries in zip(targets, analysed, scored, strict=True):
-            if spelled := reading.spelled:
-                entries.insert(0, Scored(spelled.word, _SPELLED_OUT, None, spelled))
-            entries, note = self._distinct(target, entries), reading.note
-            if note is None and self.scorer.is_calibrated:
-                entries, note = honest(entries, target, request)
-            found.append(Found(entries, note, reading.senses))
-        return found
+        reading = self.analyse(target, request)
+        entries = self.score(self.shortlists(reading.pools, request), request.explain)
+        if spelled := reading.spelled:
+            entries.insert(0, Scored(spelled.word, _SPELLED_OUT, None, spelled))
+        entries, note = self._distinct(target, entries), reading.note
+        if note is None and self.scorer.is_calibrated:
+            entries, note = honest(entries, target, request)
+        return Found(entries, note, reading.senses)
 
     def rank(self, target: Target, candidates: Sequence[str], request: Request) -> list[Scored]:
         """See `Method`."""
         pool = self.given(target, candidates, request)
         pipeline = self if pool.site.pos else replace(self, scorer=self.unfitted)
-        return pipeline.score([[pool]], request.explain)[0]
+        return pipeline.score([pool], request.explain)
 
     def put(self, target: Target, term: str) -> Scored | None:
         """A term that the user prescribes, in the form and frame of the place, if it has them."""
@@ -112,11 +108,10 @@ class Pipeline:
                     seen |= keys
         return replace(pool.take([*kept]), candidates=[*kept.values()])
 
-    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[list[Scored]]:
-        """Step four, for each target's pools."""
-        filled = [[pool for pool in pools if pool.lemmas] for pools in targets]
-        scores = self.scorer.score(filled, explain)
-        return [list(_scored(*pair)) for pair in zip(filled, scores, strict=True)]
+    def score(self, pools: Sequence[Pool], explain: bool) -> list[Scored]:
+        """Step four, for a target's pools."""
+        filled = [pool for pool in pools if pool.lemmas]
+        return list(_scored(filled, self.scorer.score(filled, explain))) if filled else []
 
     def shortlists(
         self, pools: Sequence[Pool], request: Request, size: int | None = None

@@ -87,5 +87,5 @@ class Scorer(Protocol):
     def screen(self, pool: Pool) -> Array:
         """From those, a number by which to choose the lemmas to realise."""
 
-    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
-        """For each target, the final scores of its realised pools' candidates, in order."""
+    def score(self, pools: Sequence[Pool], explain: bool) -> Scores:
+        """The final scores of a target's realised pools' candidates, in order."""

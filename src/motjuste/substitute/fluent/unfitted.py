@@ -44,9 +44,9 @@ class PaperScorer:
         """See `Scorer`."""
         return np.asarray(_order(pool) - 4 * pool.features["look-alike"])
 
-    def score(self, targets: Sequence[Sequence[Pool]], explain: bool) -> list[Scores]:
+    def score(self, pools: Sequence[Pool], explain: bool) -> Scores:
         """See `Scorer`."""
-        return [joined([self._score(pool, explain) for pool in pools]) for pools in targets]
+        return joined([self._score(pool, explain) for pool in pools])
 
     def cosines(self, pool: Pool) -> Array:
         """Eq. 4."""
