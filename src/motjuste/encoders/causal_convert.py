@@ -46,7 +46,7 @@ def _convert(config: dict[str, Any], file: Any, tokenizer: Tokenizer, folder: Pa
     for text in CALIBRATION:
         ids = [config["bos_token_id"], *tokenizer.encode(text, add_special_tokens=False).ids]
         x = (tables["words"][ids] + tables["positions"][: len(ids)])[None]
-        samples.append(layer_inputs(x, [causal_bias(np.zeros(len(ids), int))], [None], heads))
+        samples.append(layer_inputs(x, [causal_bias([0, *range(len(ids) - 1)])], [None], heads))
     for layer in range(config["n_layer"]):
         matrices = {
             f"{ours}.{kind}": tensor(f"h.{layer}.{theirs}.{kind}").T

@@ -1,6 +1,6 @@
 """What running a GPT-2 and converting one have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -12,11 +12,11 @@ NORMALISED_OVER = 16_384
 _HIDDEN = np.float32(-1e4)
 
 
-def causal_bias(branches: Array) -> Array:
-    """Each token attends to earlier ones of the trunk, which is branch 0, and of its own branch."""
-    visible = np.tri(len(branches), dtype=bool) & (
-        (branches == 0) | (branches[:, None] == branches)
-    )
+def causal_bias(parents: Sequence[int]) -> Array:
+    """Each token attends to itself and its ancestors. A parent stands before its children."""
+    visible = np.eye(len(parents), dtype=bool)
+    for token, parent in enumerate(parents):
+        visible[token] |= visible[parent]
     return np.asarray(_HIDDEN * ~visible[None])
 
 

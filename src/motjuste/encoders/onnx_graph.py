@@ -138,11 +138,10 @@ def head_graph(matrix: Array, peaks: Array) -> bytes:
     """From `x` (tokens, width), the log of the summed exponentials of `x @ matrix`, in int8."""
     graph = Graph()
     logits = _int8_product(graph, "x", matrix, peaks)
-    largest = graph.op("ReduceMax", logits, axes=[-1])
-    total = graph.op(
-        "ReduceSum", graph.op("Exp", graph.op("Sub", logits, largest)), np.array([-1], np.int64)
-    )
-    graph.op("Add", graph.op("Log", total), largest, out="y")
+    # Exp and Log treat an array's last few values differently; this treats every row alike.
+    both = logits, graph.op("LogSoftmax", logits, axis=-1)
+    firsts = (graph.op("Gather", values, np.array([0], np.int64), axis=1) for values in both)
+    graph.op("Sub", *firsts, out="y")
     return graph.serialize(["x"], ["y"])
 
 

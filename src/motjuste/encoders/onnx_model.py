@@ -18,7 +18,7 @@ from motjuste.maths.arrays import Array
 MANIFEST = "manifest.json"
 Memory = tuple[Array, Array]
 """One layer's keys (1, heads, size, tokens) and values (1, heads, tokens, size)."""
-_BATCH_TOKENS = 256
+BATCH_TOKENS = 256
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class OnnxModel:
         done: dict[Pass, Passed] = {}
         for _, group in groupby(dict.fromkeys(passes), key=lambda one: max(one.layers)):
             alike = list(group)
-            for run in packed([len(one.ids) for one in alike], _BATCH_TOKENS * self._joins):
+            for run in packed([len(one.ids) for one in alike], BATCH_TOKENS * self._joins):
                 batch = [alike[place] for place in run]
                 done |= zip(batch, self._batch(batch), strict=True)
         return [done[one] for one in passes]

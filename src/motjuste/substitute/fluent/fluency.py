@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from motjuste.text.spans import Target
 from motjuste.text.windows import clean
 
 MODEL = "distilbert/distilgpt2"
-_BEFORE, _AFTER, _LONGEST = 16, 4, 24  # tokens
+_BEFORE = 13  # words
+_AFTER, _LONGEST = 4, 24  # tokens
 _REACH = 120  # characters
 
 
@@ -23,43 +25,46 @@ class Fluency:
         self._model = model
 
     def features(self, target: Target, edits: Sequence[Edit]) -> Features:
-        """Each edit's change in the log-probability of its own words, and of those after them."""
-        text = target.text
-        start = min(edit.start for edit in edits)
-        end = max(edit.end for edit in edits)
-        before, after = clean(text[max(start - _REACH, 0) : start]), clean(text[end : end + _REACH])
-        # A space belongs to the token after it, and the rest of a word to what is replaced.
-        lead, trail = re.search(r"\s?\S*\Z", before), re.match(r"\w*", after)
-        assert lead and trail
-        middles = [
-            text[start:end],
-            *(text[start : e.start] + e.text + text[e.end : end] for e in edits),
-        ]
-        words = [self._tokens(lead[0] + clean(middle) + trail[0])[:_LONGEST] for middle in middles]
-        trunk = self._tokens(before[: lead.start()].lstrip())[-_BEFORE:]
-        sequel = self._tokens(after[trail.end() :])[:_AFTER]
-        chances = self._model.log_probabilities(trunk, [[*tokens, *sequel] for tokens in words])
-        parts = np.array(
-            [
-                [
-                    values[: len(ids)].sum(),
-                    values[len(ids) :].sum(),
-                    values[len(ids) :][:1].sum(),
-                    len(ids),
-                ]
-                for ids, values in zip(words, chances, strict=True)
-            ]
-        )
-        changes = (parts[1:] - parts[0]).clip(-15, 15)
-        whole = changes[:, 0] + changes[:, 1]
+        """Each edit's change in the log-probability of its own words, and of those after them.
+
+        None depends on the other edits.
+        """
+        text, tokens = target.text, cache(self._tokens)
+        reach = max(target.start - _REACH, 0)
+        words_before = [match.start() for match in re.finditer(r"\S+", text[reach : target.start])]
+        first = reach + words_before[-_BEFORE:][0] if words_before else target.start
+
+        def cut(edit: Edit) -> tuple[list[int], list[int], list[int]]:
+            before, after = (
+                clean(text[first : edit.start]),
+                clean(text[edit.end : edit.end + _REACH]),
+            )
+            # A space belongs to the token after it, and the rest of a word to what is replaced.
+            lead, trail = re.search(r"\s?\S*\Z", before), re.match(r"\w*", after)
+            assert lead and trail
+            words = tokens(lead[0] + clean(edit.text) + trail[0])[:_LONGEST]
+            return (
+                tokens(before[: lead.start()])[-_LONGEST:],
+                words,
+                tokens(after[trail.end() :])[:_AFTER],
+            )
+
+        unchanged = [Edit(edit.start, edit.end, text[edit.start : edit.end]) for edit in edits]
+        cuts = {edit: cut(edit) for edit in dict.fromkeys([*unchanged, *edits])}
+        chances = self._model.log_probabilities([(a, [*b, *c]) for a, b, c in cuts.values()])
+        parts = {}
+        for (edit, (_, words, _)), values in zip(cuts.items(), chances, strict=True):
+            own, sequel = values[: len(words)], values[len(words) :]
+            parts[edit] = own.sum(), sequel.sum(), sequel[:1].sum(), len(words)
+        new, old = (np.array([parts[edit] for edit in some]) for some in (edits, unchanged))
+        changes = (new - old).clip(-15, 15)
         return {
             "fluency: of its words": changes[:, 0],
             "fluency: of what follows": changes[:, 1],
             "fluency: of the next token": changes[:, 2],
             "fluency: more tokens": changes[:, 3],
-            "fluency: behind the best": whole - whole.max(),
-            "fluency: of its words alone": parts[1:, 0].clip(-25),
-            "fluency: of what follows, behind the best": changes[:, 1] - changes[:, 1].max(),
+            "fluency: of its words alone": new[:, 0].clip(-25),
+            "fluency: of the next token alone": new[:, 2].clip(-15),
         }
 
     def _tokens(self, text: str) -> list[int]:
