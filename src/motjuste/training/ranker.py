@@ -12,7 +12,7 @@ from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.assembly import all_sources
 from motjuste.substitute.fluent.context import Metric, metric_features
 from motjuste.substitute.fluent.fitted import FINALISTS, FittedScorer, QuickScorer
-from motjuste.substitute.fluent.fluency import MODEL, Fluency
+from motjuste.substitute.fluent.fluency import MODEL, Fluency, with_rivals
 from motjuste.substitute.fluent.pipeline import Pipeline
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network, Ranker
 from motjuste.substitute.fluent.sources import filling_source
@@ -116,21 +116,25 @@ class Trainer:
 
     def fit_final(self, judged: Judged, fluency: Fluency) -> tuple[Network, Judged]:
         """The network that scores the finalists again, and the logits with its held-out ones."""
-        tops = [np.argsort(-z[:, SUGGEST], kind="stable")[:FINALISTS].tolist() for *_, z in judged]
-        places = [n for n, (_, listing, _) in enumerate(judged) if listing.table.source != "ranked"]
+        heads = [RANK if x.table.source == "ranked" else SUGGEST for _, x, _ in judged]
+        tops = [
+            np.argsort(-z[:, head], kind="stable")[: FINALISTS[head]].tolist()
+            for (*_, z), head in zip(judged, heads, strict=True)
+        ]
 
         def finalists(place: int) -> Listing:
             example, listing, _ = judged[place]
             listing = narrowed(listing, tops[place])
-            return widened(listing, fluency.features(example.item.target, listing.edits))
+            found = fluency.features(example.item.target, listing.edits)
+            return widened(listing, with_rivals(found, compared=heads[place] == SUGGEST))
 
         listings = forked_map(
-            finalists, places, self.jobs, "Asking the second model", self.progress
+            finalists, range(len(judged)), self.jobs, "Asking the second model", self.progress
         )
         final, logits = self._cross_fit(listings, self.judge)
         rescored = [(example, listing, z.copy()) for example, listing, z in judged]
-        for place, values in zip(places, logits, strict=True):
-            rescored[place][2][tops[place]] = values
+        for (*_, z), top, values in zip(rescored, tops, logits, strict=True):
+            z[top] = values
         return final, rescored
 
     def _cross_fit(

@@ -9,18 +9,19 @@ from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent import context
 from motjuste.substitute.fluent.features import pool_features
-from motjuste.substitute.fluent.fluency import Fluency
+from motjuste.substitute.fluent.fluency import Fluency, with_rivals
 from motjuste.substitute.fluent.pool import Pool, Scores, joined
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network, Ranker, as_matrix
 
-SHORTLIST, FINALISTS = 28, 8
+SHORTLIST = 28
+FINALISTS = {SUGGEST: 8, RANK: 100}
 
 
 @dataclass(frozen=True)
 class FittedScorer:
     """A `Scorer` that screens the pool on cheap features, and tries the best in the sentence.
 
-    With a `fluency` model, the last few suggestions are scored again with its opinion.
+    With a `fluency` model, the best few are scored again with its opinion.
     """
 
     ranker: Ranker
@@ -50,12 +51,13 @@ class FittedScorer:
         network = ranker.judge if self.rerank else ranker.screen
         matrix = np.concatenate([as_matrix(self._features(pool), network.names) for pool in pools])
         scores = _scores(network, matrix, head, explain)
-        if self.fluency is None or not self.rerank or head == RANK:
+        if self.fluency is None or not self.rerank:
             return scores
-        rows = np.argsort(-scores.values, kind="stable")[:FINALISTS].tolist()
+        rows = np.argsort(-scores.values, kind="stable")[: FINALISTS[head]].tolist()
         edits = [candidate.edit for pool in pools for candidate in pool.candidates]
         features = dict(zip(network.names, matrix[rows].T, strict=True))
-        features |= self.fluency.features(pools[0].typed, [edits[row] for row in rows])
+        found = self.fluency.features(pools[0].typed, [edits[row] for row in rows])
+        features |= with_rivals(found, compared=head == SUGGEST)
         final = _scores(ranker.final, as_matrix(features, ranker.final.names), head, explain)
         scores.values[rows] = final.values
         for row, reasons in zip(rows, final.reasons or (), strict=False):
@@ -75,7 +77,7 @@ class QuickScorer:
     """The `Scorer` of `--fast`: one network, on what the sentence's own pass and the data say."""
 
     ranker: Ranker
-    shortlist = FINALISTS
+    shortlist = FINALISTS[SUGGEST]
     references = 0
     is_calibrated = True
     is_brief = True

@@ -69,3 +69,16 @@ class Fluency:
 
     def _tokens(self, text: str) -> list[int]:
         return self._model.tokens(text.replace("’", "'"))
+
+
+def with_rivals(features: Features, compared: bool) -> Features:
+    """`Fluency`'s, and how far each edit is behind the best.
+
+    A user's own candidates are not `compared`, so that each scores the same in any list.
+    """
+    sequel = features["fluency: of what follows"]
+    whole = features["fluency: of its words"] + sequel
+    return features | {
+        "fluency: behind the best": (whole - whole.max()) * compared,
+        "fluency: of what follows, behind the best": (sequel - sequel.max()) * compared,
+    }
