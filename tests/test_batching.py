@@ -2,18 +2,24 @@
 
 import json
 import random
+import subprocess
+import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from tiny import SENTENCES
+from tqdm import tqdm
 
 from motjuste.encoders.loading import load_encoder
 from motjuste.encoders.onnx_model import OnnxModel, Pass
 from motjuste.encoders.reading import Reading
 from motjuste.errors import UsageError
 from motjuste.jobs.batching import abreast, groups, together
+from motjuste.records.bulk import Answerer, Job, Source
+from motjuste.suggesting.answers import each_record
 from motjuste.text.spans import Target
 
 WRITTEN = Path(__file__).parents[1] / "labels" / "en" / "written.jsonl"
@@ -69,8 +75,28 @@ def test_an_interruption_ends_every_task_that_has_begun():
             ended.add(number)
 
     with pytest.raises(KeyboardInterrupt):
-        abreast(task, range(20))
+        list(abreast(task, range(20)))
     assert begun == ended >= {0, 5}
+
+
+def test_a_thread_that_outlives_the_main_one_is_served():
+    code = """if 1:
+        import threading
+        from motjuste.jobs.batching import abreast, together
+
+        def late():
+            threading.main_thread().join()
+            print(*abreast(lambda number: together(list, [number])[0], range(3)))
+
+        threading.Thread(target=late).start()
+    """
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0 1 2\n"
+
+
+def test_a_stream_with_a_progress_bar_is_not_read_ahead(fast):
+    read = []
+    variants = fast.augment(tqdm((read.append(text) or text for text in TEXTS), disable=True))
+    assert [len(read) for _ in zip(range(5), variants, strict=False)] == [1, 2, 3, 4, 5]
 
 
 def test_groups_grow_and_what_was_read_before_a_fault_is_kept():
@@ -80,11 +106,11 @@ def test_groups_grow_and_what_was_read_before_a_fault_is_kept():
 
     found = []
     with pytest.raises(UsageError):
-        found.extend(groups(items(), 4))
+        found.extend(groups(items(), lambda before: min(before + 1, 4)))
     assert found == [[0], [1, 2], [3, 4, 5, 6], [7, 8]]
 
 
-@pytest.mark.parametrize("kind", ["bert", "mpnet"])
+@pytest.mark.parametrize("kind", ["bert", "mpnet", "electra"])
 def test_candidates_of_many_sentences_share_a_batch_to_the_last_bit(tiny_model, kind, batches):
     rng = random.Random(0)
     words = ["car", "two small chairs", "an enormous boat", "sold"]
@@ -130,6 +156,15 @@ def test_a_files_records_share_batches_and_keep_their_own_errors(cli, fluent, tm
             assert record == json.loads(json.dumps(fluent.suggest(line).to_dict()))
         else:
             assert record["error"].startswith(f"Line {number}:")
+
+
+def test_an_unforeseen_error_costs_no_earlier_answer(tmp_path):
+    (path := tmp_path / "in.txt").write_text("".join(f"{40 - number}\n" for number in range(60)))
+    answer = partial(each_record, None, task=lambda _, record: {"share": 1 / int(record["text"])})
+    job, answers = Job(Source(path, form="text"), "share", lambda: Answerer(answer, lambda: 2)), []
+    with pytest.raises(ZeroDivisionError):
+        answers.extend(job.answers())
+    assert answers == [{"share": 1 / number} for number in range(40, 0, -1)]
 
 
 def test_a_conversion_by_the_first_release_still_runs():

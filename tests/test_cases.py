@@ -88,6 +88,7 @@ def test_never_the_opposite_or_the_other_party(suggester, text, opposite):
         ("He *[turned]* down the offer.", "*rejected the"),
         ("She [rejected] *him* twice.", "him down*"),
         ("It got more and more [difficult].", "more and harder"),
+        ("We must [put down] a deposit on signing.", "down a deposit signing"),
         ("They [rejected] them both.", "down both"),
         ("She [rejected] her offer.", "her down offer"),
         ("Some [information] remains secret.", "details remains"),

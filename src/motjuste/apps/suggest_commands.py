@@ -217,7 +217,7 @@ def _run(command: str, params: dict[str, Any], options: dict[str, Any]) -> None:
     with stack:
         if source is None:
             (answer,) = load().answer([{column: text}])
-            if isinstance(answer, UsageError):
+            if isinstance(answer, Exception):
                 raise answer
             _show([answer], Layout("text", column, key), params["as_json"])
             _report_no_variants(key, len(answer[key]))

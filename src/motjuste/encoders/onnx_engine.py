@@ -5,7 +5,6 @@ import json
 import os
 from collections import deque
 from collections.abc import Sequence
-from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -27,6 +26,7 @@ from motjuste.encoders.subwords import (
     tokenize_masked,
 )
 from motjuste.errors import MotjusteError
+from motjuste.jobs.batching import hold
 from motjuste.maths.arrays import Array
 from motjuste.storage.files import cache_folder
 from motjuste.text.spans import Span, Target
@@ -36,7 +36,6 @@ _CONVERSION = 2  # raise it when the converted files change, so that old ones ar
 _SWAPPED_TOKENS = 128  # in one pass, so that its attention stays cheap
 _SENTENCES_KEPT = 4
 _HIDDEN = np.float32(-1e4)
-_IN_HAND = ContextVar[object]("a task's latest sentence, which is kept however many others pass")
 _Sentence = tuple[str, tuple[int, ...]]  # a text, and its layers
 
 
@@ -100,7 +99,7 @@ class OnnxEncoder:
             )
             self._frozen[sentence] = frozen
             self._recent.append(frozen)
-        _IN_HAND.set(frozen)
+        hold(frozen)  # for this task's next target, however many other sentences pass
         return frozen
 
     def _whole(self, text: Subwords, layers: Sequence[int], remembers: bool = False) -> Pass:
@@ -130,13 +129,12 @@ class _Frozen:
         target = covering(self._offsets, span)
         pieces = [self._subwords(span, word) for word in words]
         rows = [row for row, ids in enumerate(pieces) if len(ids)]
-        lengths = [len(pieces[row]) for row in rows]
-        runs = packed(lengths, _SWAPPED_TOKENS)
-        passes = [self._pass([pieces[rows[place]] for place in run], target) for run in runs]
         vectors = np.zeros((len(words), *self._passed[0].shape[1:]), np.float32)
-        if rows:
-            states = np.concatenate([states for states, _ in self._model.run(passes)])
-            vectors[rows] = [own.mean(axis=0) for own in np.split(states, np.cumsum(lengths)[:-1])]
+        for run in packed([len(pieces[row]) for row in rows], _SWAPPED_TOKENS):
+            own = [pieces[rows[place]] for place in run]
+            ((states, _),) = self._model.run([self._pass(own, target)])
+            parts = np.split(states, np.cumsum([*map(len, own)])[:-1])
+            vectors[[rows[place] for place in run]] = [part.mean(axis=0) for part in parts]
         return vectors
 
     def _subwords(self, span: Span, word: str) -> Array:

@@ -88,7 +88,7 @@ class Embeddings:
         self._epsilon = epsilon
 
     def __call__(self, ids: Array, positions: Array) -> Array:
-        """Layer 0: (batch, tokens, width)."""
+        """Layer 0: (..., tokens, width)."""
         tables = self._tables
         x = np.asarray(tables["words"][ids] + tables["positions"][positions])
         x -= x.mean(axis=-1, keepdims=True)
@@ -150,10 +150,8 @@ class OnnxModel:
         return [done[one] for one in passes]
 
     def _batch(self, passes: list[Pass]) -> list[Passed]:
-        ids = np.concatenate([one.ids for one in passes])
-        positions = np.concatenate([one.positions for one in passes])
         biases, wanted = [one.bias for one in passes], {n for one in passes for n in one.layers}
-        x = self.embeddings(ids[None], positions)
+        x = np.concatenate([self.embeddings(one.ids, one.positions) for one in passes])[None]
         states, memories = {0: x[0]}, [list[Memory]() for _ in passes]
         for number in range(max(wanted)):
             pasts = [one.past[number] if one.past else None for one in passes]

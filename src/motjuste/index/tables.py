@@ -1,9 +1,10 @@
 """An index's unit vectors, in full precision or in four bits a dimension."""
 
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -17,6 +18,8 @@ _WORTH_KEEPING = 1_000_000
 _BLOCK = 128  # ONNX Runtime reads 4-bit rows in blocks of this many values
 _STEP = 0.335  # the best step of a 16-level quantiser, in standard deviations of a Gaussian
 _ZERO = 7.5  # levels are symmetric about the middle of 0..15
+_LEVELS = np.array([(byte & 15, byte >> 4) for byte in range(256)], np.float32) - np.float32(_ZERO)
+_QUERIES_KEPT = 32
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class CompressedTable:
 
     def products_of(self, rows: Array, queries: Array) -> Array:
         """See `FullTable`."""
-        return self._restored(rows, self._basis @ queries.T, queries @ self.mean)
+        return self._restored(rows, *self._reduced(queries.astype(np.float32).tobytes()))
 
     def products(self, query: Array) -> Array:
         """See `FullTable`. The codes are scanned as they are stored."""
@@ -79,11 +82,23 @@ class CompressedTable:
 
     def _restored(self, rows: Array | int, basis: Array, mean: Array) -> Array:
         packed = self.codes[rows]
-        codes = np.stack([packed & 15, packed >> 4], axis=-1).reshape(-1, len(basis))
-        offsets = ((codes - np.float32(_ZERO)) @ basis).reshape(*packed.shape[:-1], len(mean))
+        levels = _LEVELS.take(packed, axis=0).reshape(-1, len(basis))
+        offsets = (levels @ basis).reshape(*packed.shape[:-1], len(mean))
         result: Array = mean + self.steps[rows][..., None] * offsets
         result *= self.gains[rows][..., None]
         return result
+
+    @cached_property
+    def _reduced(self) -> Callable[[bytes], tuple[Array, Array]]:
+        """A target asks with the same queries many times."""
+        basis, mean = self._basis, self.mean
+
+        @lru_cache(_QUERIES_KEPT)
+        def reduced(raw: bytes) -> tuple[Array, Array]:
+            queries = np.frombuffer(raw, np.float32).reshape(-1, len(mean))
+            return basis @ queries.T, queries @ mean
+
+        return reduced
 
     @cached_property
     def _basis(self) -> Array:

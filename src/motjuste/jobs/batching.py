@@ -6,9 +6,10 @@ thread, so that one task's Python and another's matrix products need not wait fo
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextvars import copy_context
-from itertools import chain, islice
+from itertools import islice
+from threading import Thread
 from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
@@ -26,14 +27,11 @@ class _Task(greenlet):
         self.gr_context, self._call = copy_context(), (function, item)
         self.asked: tuple[Callable[[Any], list[Any]], Sequence[Any]] | None = None
         self.answers: list[Any] = []
+        self.held: object = None
         self.outcome: Future[Any] = Future()
 
     def run(self) -> None:
-        function, item = self._call
-        try:
-            self.outcome.set_result(function(item))
-        except Exception as error:
-            self.outcome.set_exception(error)
+        _settle(self.outcome, *self._call)
 
 
 def together(
@@ -45,33 +43,40 @@ def together(
         return work(items)
     task.asked = work, items
     task.parent.switch()
-    return task.answers
+    answers, task.answers, task.asked = task.answers, [], None  # they are large
+    return answers
+
+
+def hold(thing: object) -> None:
+    """In a task, keep something alive until the task ends or holds another."""
+    if isinstance(task := getcurrent(), _Task):
+        task.held = thing
 
 
 def abreast(function: Callable[[_Item], _Answer], items: Sequence[_Item]) -> Iterator[_Answer]:
-    """As `map`, but all is done before it returns. An item's error is raised in its place."""
+    """As `map`, but the first answer waits for them all. An item's error is raised in its place."""
     if len(items) < 2:
-        return iter([*map(function, items)])
+        yield from map(function, items)
+        return
     tasks = [_Task(function, item) for item in items]
     try:
-        with ThreadPoolExecutor(1) as helper:
-            _take_turns(tasks, helper)
+        _take_turns(tasks)
     finally:
         for task in filter(None, tasks):  # those that are under way
             task.throw()
-    return map(Future.result, [task.outcome for task in tasks])
+    yield from (task.outcome.result() for task in tasks)
 
 
-def groups(items: Iterable[_Item], most: int) -> Iterator[list[_Item]]:
-    """Runs that double in length, so that a first answer comes soon. An error ends its run."""
+def groups(items: Iterable[_Item], size: Callable[[int], int]) -> Iterator[list[_Item]]:
+    """Runs whose `size` depends on how many items came before. An error first ends its run."""
     group: list[_Item] = []
-    size = 1
+    before = 0
     try:
         for item in items:
             group.append(item)
-            if len(group) == size:
+            if len(group) >= size(before):
                 yield group
-                group, size = [], min(2 * size, most)
+                group, before = [], before + len(group)
     except Exception:
         yield from filter(None, [group])
         raise
@@ -79,11 +84,26 @@ def groups(items: Iterable[_Item], most: int) -> Iterator[list[_Item]]:
 
 
 def map_abreast(function: Callable[[_Item], _Answer], items: Iterable[_Item]) -> Iterator[_Answer]:
-    """As `map`, a group `abreast` at a time."""
-    return chain.from_iterable(abreast(function, group) for group in groups(items, 8 * _WIDTH))
+    """As `map`, a group `abreast` at a time. Those start small, for a quick first answer."""
+    for group in groups(items, lambda before: min(before + 1, 8 * _WIDTH)):
+        yield from abreast(function, group)
 
 
-def _take_turns(tasks: Iterable[_Task], helper: ThreadPoolExecutor) -> None:
+def in_background(function: Callable[..., _Answer], *arguments: Any) -> Future[_Answer]:
+    """A call in a thread of its own. An executor would refuse it once the main thread has ended."""
+    outcome = Future[_Answer]()
+    Thread(target=copy_context().run, args=(_settle, outcome, function, *arguments)).start()
+    return outcome
+
+
+def _settle(outcome: Future[_Answer], function: Callable[..., _Answer], *arguments: Any) -> None:
+    try:
+        outcome.set_result(function(*arguments))
+    except Exception as error:
+        outcome.set_exception(error)
+
+
+def _take_turns(tasks: Iterable[_Task]) -> None:
     fresh = iter(tasks)
     ready, waiting = deque(islice(fresh, _WIDTH)), list[_Task]()
     running: Future[list[_Task]] | None = None
@@ -92,11 +112,11 @@ def _take_turns(tasks: Iterable[_Task], helper: ThreadPoolExecutor) -> None:
             ready += running.result()
             running = None
         if waiting and not running and len(waiting) >= len(ready):
-            running, waiting = helper.submit(copy_context().run, _answer, waiting), []
+            running, waiting = in_background(_answer, waiting), []
         if ready:
             (task := ready.popleft()).switch()
             if task.dead:
-                task.gr_context = None
+                task.held = None
                 ready += islice(fresh, 1)
             else:
                 waiting.append(task)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from multiprocessing.connection import Connection, wait
 from typing import Any, cast
 
 from motjuste.errors import MotjusteError
@@ -39,19 +40,19 @@ class Processes(Workers[Tool]):
 
 @contextmanager
 def processes(load: Callable[[], Tool], jobs: int) -> Iterator[Processes[Tool]]:
-    """So many workers, for the length of a job. They end with this process, however it does."""
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (load,))
-    try:
-        yield Processes(pool, jobs)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    """So many workers, for the length of a job. They end at once with it, or with this process."""
+    lifeline, our_end = multiprocessing.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (load, lifeline))
+    with lifeline, our_end:
+        try:
+            yield Processes(pool, jobs)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _start(load: Callable[[], Any]) -> None:
+def _start(load: Callable[[], Any], lifeline: Connection) -> None:
     def follow() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
+        wait([lifeline])
         os._exit(1)
 
     os.environ["MOTJUSTE_THREADS"] = "1"

@@ -1,17 +1,21 @@
 """Answering a file of records: in order, with progress, and so that a killed job can go on."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from motjuste import __version__
 from motjuste.errors import MotjusteError, UsageError, require
 from motjuste.jobs.batching import groups
 from motjuste.jobs.progress import Progress, silent
+from motjuste.jobs.stopping import until
 from motjuste.jobs.workers import MOST_AT_ONCE
 from motjuste.records.reading import FORMATS, Record, format_by_name, read_records
 from motjuste.records.writing import Answered, Layout, set_aside
@@ -20,8 +24,8 @@ from motjuste.storage.journal import Journal, open_journal
 from motjuste.text.files import STDIN, raw_lines
 
 FAILED = "error"
-_GROUP = 32  # records that share the batches of a model
-_Done = list[tuple[Record, Answered]]
+_GROUP = 16  # the most records in one task, which share the batches of a model
+_Done = list[tuple[Record, Answered | Exception]]
 # Endings that promise something other than records. An unknown one gets JSON Lines.
 _NOT_WRITTEN = frozenset(
     ".gz .xz .bz2 .zst .zip .xlsx .xls .ods .md .markdown .tex .rst .html .htm .xml .pdf "
@@ -33,7 +37,7 @@ _NOT_WRITTEN = frozenset(
 class Answerer:
     """What answers a group of records, and how many groups it can work on at once."""
 
-    answer: Callable[[list[dict[str, Any]]], list[Answered | UsageError]]
+    answer: Callable[[list[dict[str, Any]]], list[Answered | Exception]]
     capacity: Callable[[], int]
 
 
@@ -155,34 +159,46 @@ class Job:
         journal.drop_rest()
 
     def _fresh(self, records: Iterable[Record]) -> Iterator[tuple[Record, Answered]]:
+        with closing(self._groups_done(records)) as done:
+            for record, answer in chain.from_iterable(done):
+                if isinstance(answer, UsageError):
+                    answer = self._values(record) | {FAILED: f"Line {record.line}: {answer}"}
+                if isinstance(answer, Exception):
+                    raise answer
+                yield record, answer
+
+    def _groups_done(self, records: Iterable[Record]) -> Generator[_Done, None, None]:
         """A file's records go several at a time. A pipe's writer may wait for each answer."""
         waiting: deque[Future[_Done]] = deque()
-        answerer, running, ahead = None, set[Future[_Done]](), 2 * self._source.is_file
-        pool = ThreadPoolExecutor(MOST_AT_ONCE)
+        answerer, running, ahead = cache(self._load), set[Future[_Done]](), 2 * self._source.is_file
+        pool, stop = ThreadPoolExecutor(MOST_AT_ONCE), Event()
+
+        def size(before: int) -> int:
+            """Groups grow slowly, so that a short file too keeps every worker busy."""
+            return min(1 + before // answerer().capacity(), _GROUP) if ahead and before else 1
+
         try:
             try:
-                for group in groups(records, _GROUP if ahead else 1):
-                    answerer = answerer or self._load()
-                    room = answerer.capacity()
+                for group in groups(records, size):
+                    room = answerer().capacity()
                     while len(running) >= room:
                         running = wait(running, return_when=FIRST_COMPLETED).not_done
-                    running.add(future := pool.submit(self._attempt, answerer, group))
+                    work = partial(self._attempt, answerer(), group)
+                    running.add(future := pool.submit(until, stop, work))
                     waiting.append(future)
                     while len(waiting) > ahead * room or (waiting and waiting[0].done()):
-                        yield from waiting.popleft().result()
+                        yield waiting.popleft().result()
             except MotjusteError:  # what was read before a fault in the file still gets answers
-                yield from (pair for future in waiting for pair in future.result())
+                yield from map(Future.result, waiting)
                 raise
-            yield from (pair for future in waiting for pair in future.result())
+            yield from map(Future.result, waiting)
         finally:
+            stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _attempt(self, answerer: Answerer, group: list[Record]) -> _Done:
-        pairs = [(record, set_aside(record.values, (FAILED, self.layout.key))) for record in group]
-        answers, done = iter(answerer.answer([v for record, v in pairs if not record.error])), []
-        for record, values in pairs:
-            answer = record.error or next(answers)
-            if isinstance(answer, str | UsageError):
-                answer = values | {FAILED: f"Line {record.line}: {answer}"}
-            done.append((record, answer))
-        return done
+        answers = iter(answerer.answer([self._values(x) for x in group if not x.error]))
+        return [(x, UsageError(x.error) if x.error else next(answers)) for x in group]
+
+    def _values(self, record: Record) -> dict[str, Any]:
+        return set_aside(record.values, (FAILED, self.layout.key))

@@ -9,6 +9,7 @@ from typing import Any
 from motjuste.documents.document import Document
 from motjuste.errors import UsageError
 from motjuste.jobs.batching import abreast
+from motjuste.jobs.stopping import checkpoint
 from motjuste.languages.loading import load_language
 from motjuste.records.conll import is_tag
 from motjuste.records.writing import set_aside
@@ -57,13 +58,14 @@ def augment_record(
 
 def each_record(
     tool: Suggester, records: Sequence[Values], task: Callable[[Suggester, Values], dict[str, Any]]
-) -> list[dict[str, Any] | UsageError]:
+) -> list[dict[str, Any] | Exception]:
     """What one of the functions above gives for each record, or what it raises."""
 
-    def attempt(record: Values) -> dict[str, Any] | UsageError:
+    def attempt(record: Values) -> dict[str, Any] | Exception:
         try:
+            checkpoint()
             return task(tool, record)
-        except UsageError as error:
+        except Exception as error:
             return error
 
     return list(abreast(attempt, records))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from motjuste.documents.document import Document
 from motjuste.encoders.protocol import Encoder
@@ -36,6 +36,7 @@ MAX_SUGGESTIONS = 1000
 MAX_VARIANTS = 100
 _TERM_REACH = 200
 _ANSWERS_KEPT = 2048
+_Answer = TypeVar("_Answer")
 
 
 class Suggester:
@@ -230,8 +231,8 @@ class Suggester:
             filter: Given a text and a variant, says whether to keep it. Others are then tried.
         """
         varier = self._varier(n, rate, seed, min_score, protect, filter)
-        each, numbered_texts = _mapper(texts, filter), enumerate(augmenting.checked_items(texts))
-        return each(lambda pair: varier.of_an_item(*pair), numbered_texts)
+        pairs = enumerate(augmenting.checked_items(texts))
+        return _each(lambda pair: varier.of_an_item(*pair), pairs, texts, filter)
 
     def augment_tokens(
         self,
@@ -251,7 +252,7 @@ class Suggester:
             tokens, tags = sentence
             return tagged_variants(checked_words("tokens", tokens), tags, vary)
 
-        return _mapper(sentences, filter)(variants, sentences)
+        return _each(variants, iter(sentences), sentences, filter)
 
     @cached_property
     def _reviewer(self) -> Reviewer:
@@ -336,6 +337,9 @@ class Suggester:
         return select(target, found, request, kept, self._language)
 
 
-def _mapper(items: object, filter: object) -> Callable[..., Iterator[Any]]:
+def _each(
+    function: Callable[[Any], _Answer], items: Iterable[Any], source: object, filter: object
+) -> Iterator[_Answer]:
     """A stream's source may wait for each answer, and a filter may count on the order."""
-    return map_abreast if isinstance(items, Sized) and filter is None else map
+    is_at_hand = isinstance(source, Sized) and hasattr(source, "__getitem__")
+    yield from (map_abreast if is_at_hand and filter is None else map)(function, items)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from motjuste.languages.protocol import Features
-from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent import context
 from motjuste.substitute.fluent.listed import Listed
+from motjuste.substitute.fluent.metric import Summary
 from motjuste.substitute.fluent.pipeline import Pipeline
 from motjuste.substitute.fluent.pool import Pool
 from motjuste.substitute.fluent.ranker import as_matrix
@@ -28,7 +28,7 @@ class Listing:
     names: list[str]
     words: list[str]
     edits: list[Edit]
-    summary: tuple[Array, ...]  # for the metric
+    summaries: list[Summary]  # of each pool, for the metric
 
 
 def pools_of(pipeline: Pipeline, example: Example) -> list[Listing]:
@@ -84,20 +84,19 @@ def _listings(
 
 def _listing(example: Example, source: str, pools: Sequence[Pool], realised: bool) -> Listing:
     features: list[Features] = [pool.features for pool in pools]
-    summary: tuple[Array, ...] = ()
+    summaries: list[Summary] = []
     if realised:
         vectors = [context.swapped(pool) for pool in pools]
         pairs = list(zip(pools, vectors, strict=True))
         features = [pool.features | context.context_features(pool, *both) for pool, both in pairs]
-        targets, others = zip(*(context.summary(pool, *both) for pool, both in pairs), strict=True)
-        sizes = [len(pool.lemmas) for pool in pools]
-        summary = np.array(targets), np.array(sizes), np.concatenate(others).astype(np.float16)
+        whole = (context.summary(pool, *both) for pool, both in pairs)
+        summaries = [x._replace(candidates=x.candidates.astype(np.float16)) for x in whole]
     names, candidates = list(features[0]), [c for pool in pools for c in pool.candidates]
     matrix = np.concatenate([as_matrix(columns, names) for columns in features])
     lemmas = [lemma.text for pool in pools for lemma in pool.lemmas]
     shares = example.labels(lemmas, candidates)
     words, edits = [c.form for c in candidates], [c.edit for c in candidates]
-    return Listing(Table(source, example.fold, matrix, shares), names, words, edits, summary)
+    return Listing(Table(source, example.fold, matrix, shares), names, words, edits, summaries)
 
 
 def narrowed(listing: Listing, rows: list[int]) -> Listing:
@@ -105,7 +104,7 @@ def narrowed(listing: Listing, rows: list[int]) -> Listing:
     table = listing.table
     table = replace(table, matrix=table.matrix[rows], shares=table.shares[rows])
     words, edits = [listing.words[row] for row in rows], [listing.edits[row] for row in rows]
-    return Listing(table, listing.names, words, edits, ())
+    return Listing(table, listing.names, words, edits, [])
 
 
 def widened(listing: Listing, added: Features) -> Listing:

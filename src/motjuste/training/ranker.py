@@ -10,9 +10,9 @@ from motjuste.jobs.forking import forked_map
 from motjuste.jobs.progress import Progress, silent
 from motjuste.maths.arrays import Array
 from motjuste.substitute.fluent.assembly import all_sources
-from motjuste.substitute.fluent.context import Metric, metric_features
-from motjuste.substitute.fluent.fitted import FINALISTS, FittedScorer, QuickScorer
+from motjuste.substitute.fluent.fitted import FittedScorer, QuickScorer, finalists
 from motjuste.substitute.fluent.fluency import MODEL, Fluency, with_rivals
+from motjuste.substitute.fluent.metric import Metric
 from motjuste.substitute.fluent.pipeline import Pipeline
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network, Ranker
 from motjuste.substitute.fluent.sources import filling_source
@@ -90,7 +90,7 @@ class Trainer:
         nothing, identity = np.zeros(0, np.float32), [self.pipeline.index.identity]
         blank = Network([], *[nothing] * 6)
         ranker = Ranker(
-            build_memory(examples), Metric(*[nothing] * 3), blank, blank, blank, blank, identity
+            build_memory(examples), Metric(*[nothing] * 6), blank, blank, blank, blank, identity
         )
         sources = dict.fromkeys(e.source for e in examples if e.source not in ("sws", "trial"))
         groups = ([e for e in examples if e.source == source] for source in sources)
@@ -117,19 +117,16 @@ class Trainer:
     def fit_final(self, judged: Judged, fluency: Fluency) -> tuple[Network, Judged]:
         """The network that scores the finalists again, and the logits with its held-out ones."""
         heads = [RANK if x.table.source == "ranked" else SUGGEST for _, x, _ in judged]
-        tops = [
-            np.argsort(-z[:, head], kind="stable")[: FINALISTS[head]].tolist()
-            for (*_, z), head in zip(judged, heads, strict=True)
-        ]
+        tops = [finalists(z[:, head], head) for (*_, z), head in zip(judged, heads, strict=True)]
 
-        def finalists(place: int) -> Listing:
+        def with_opinion(place: int) -> Listing:
             example, listing, _ = judged[place]
             listing = narrowed(listing, tops[place])
             found = fluency.features(example.item.target, listing.edits)
             return widened(listing, with_rivals(found, compared=heads[place] == SUGGEST))
 
         listings = forked_map(
-            finalists, range(len(judged)), self.jobs, "Asking the second model", self.progress
+            with_opinion, range(len(judged)), self.jobs, "Asking the second model", self.progress
         )
         final, logits = self._cross_fit(listings, self.judge)
         rescored = [(example, listing, z.copy()) for example, listing, z in judged]
@@ -173,12 +170,9 @@ def _lesson(listing: Listing, screen: Network) -> Lesson:
     screened = screen.logits(table.matrix[:, [names.index(name) for name in screen.names]])
     known = screened[:, RANK if table.source == "ranked" else SUGGEST]
     known = known + _COSINE_WEIGHT * table.matrix[:, names.index("context: lead")]
-    targets, _, candidates = listing.summary
-    return Lesson(table, targets[0], candidates, known.astype(np.float32))
+    return Lesson(table, listing.summaries, known.astype(np.float32))
 
 
 def _with_metric(listing: Listing, metric: Metric) -> Listing:
-    targets, sizes, candidates = listing.summary
-    parts: list[Array] = np.split(candidates, np.cumsum(sizes)[:-1])
-    added = [metric_features(metric, *pair) for pair in zip(targets, parts, strict=True)]
+    added = [*map(metric.features, listing.summaries)]
     return widened(listing, {name: np.concatenate([x[name] for x in added]) for name in added[0]})

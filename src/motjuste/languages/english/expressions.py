@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from motjuste.languages.english import closed
 from motjuste.languages.english.forms import head_of, lemmas_of
@@ -48,12 +49,14 @@ def find_expressions(
     if not marked:
         return
     line = [*(token for token in near.before[::-1] if token.word), *marked, *near.after]
-    anchor = line.index(marked[0])
+    anchor, present = line.index(marked[0]), {token.word for token in line}
     lemmas = headwords_for(lexicon, marked[0].word)
     # An adjective that is marked alone means just that, and not "very big" or "be capable of".
     is_alone, is_adjective = len(marked) < 2, "adj" in headwords.parts(marked[0].word)
     for term, pos in dict.fromkeys(x for lemma in lemmas for x in headwords.expressions(lemma)):
         if is_alone and term.words.startswith(("very ", *is_adjective * [f"be {marked[0].word}"])):
+            continue
+        if not _fixed_words(term.words, pos) <= present:
             continue
         reach = term.words.count(" ") + _LONGEST_OBJECT * bool(term.gap)
         for first in range(max(anchor - reach, 0), anchor + 1):
@@ -119,9 +122,17 @@ def _aligned(
         passed = (
             line[first + term.gap + between].word if first + term.gap + between < len(line) else ""
         )
-        if not passed[:1].isalnum() or passed in _WITHIN_AN_OBJECT:
+        is_another_particle = not between and passed in closed.PARTICLES
+        if not passed[:1].isalnum() or passed in _WITHIN_AN_OBJECT or is_another_particle:
             break
     return []
+
+
+@lru_cache(8192)
+def _fixed_words(expression: str, pos: str) -> frozenset[str]:
+    """Those that a text has to have as they are."""
+    words = expression.split()
+    return frozenset(words) - {words[_head(words, pos)], "one's", "oneself", "very", "a", "an"}
 
 
 def _head(words: list[str], pos: str) -> int:

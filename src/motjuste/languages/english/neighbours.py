@@ -1,6 +1,7 @@
 """The words beside a target, and what they say of its form."""
 
 import re
+from functools import lru_cache
 
 from motjuste.languages.english import closed
 from motjuste.languages.english.tags import Tag
@@ -86,8 +87,16 @@ class Neighbours:
 
 def tokens_in(text: str, start: int, end: int) -> list[Token]:
     """The words and stops of a stretch."""
-    found = _TOKEN.finditer(text, start, end)
-    return [Token(match[0].lower().replace("’", "'"), *match.span()) for match in found]
+    return list(_tokens(text[start:end], start))
+
+
+@lru_cache(128)
+def _tokens(stretch: str, shift: int) -> list[Token]:
+    """Each step of a target asks for the same few stretches."""
+    found = _TOKEN.finditer(stretch)
+    return [
+        Token(m[0].lower().replace("’", "'"), shift + m.start(), shift + m.end()) for m in found
+    ]
 
 
 def _is_ly_adverb(word: str) -> bool:

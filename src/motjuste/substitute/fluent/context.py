@@ -1,26 +1,16 @@
 """The ranker's evidence from putting each candidate in the sentence."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array, cosine, unit
+from motjuste.substitute.fluent.metric import Summary
 from motjuste.substitute.fluent.pool import Pool
 from motjuste.substitute.paper import contextual_embedding, layer_cosines
 from motjuste.text.edits import Edit
 from motjuste.text.spans import Target
 
 REFERENCES = 12
-
-
-@dataclass(frozen=True)
-class Metric:
-    """A learned weight on each dimension's agreement with the target, and a bias for each."""
-
-    centre: Array  # (width,)
-    weights: Array  # (width,)
-    bias: Array  # (width,)
 
 
 def swapped(pool: Pool) -> tuple[Array, Array]:
@@ -36,18 +26,10 @@ def swapped(pool: Pool) -> tuple[Array, Array]:
     return vectors, references[:REFERENCES] if len(references) else reading.vectors[None]
 
 
-def summary(pool: Pool, vectors: Array, references: Array) -> tuple[Array, Array]:
-    """What a `Metric` reads: the target's direction, and each word's less the references' mean."""
+def summary(pool: Pool, vectors: Array, references: Array) -> Summary:
+    """What a `Metric` reads."""
     consensus = contextual_embedding(references, 1).mean(axis=0)
-    return pool.sight.contextual, contextual_embedding(vectors, 1) - consensus
-
-
-def metric_features(metric: Metric, target: Array, candidates: Array) -> Features:
-    """The learned similarity of each candidate to the target, and its learned merit."""
-    return {
-        "context: learned similarity": candidates @ ((target - metric.centre) * metric.weights),
-        "context: learned merit": candidates @ metric.bias,
-    }
+    return Summary(pool.sight.contextual, consensus, contextual_embedding(vectors, 1))
 
 
 def edit_features(pool: Pool) -> Features:

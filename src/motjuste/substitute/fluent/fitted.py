@@ -13,15 +13,19 @@ from motjuste.substitute.fluent.fluency import Fluency, with_rivals
 from motjuste.substitute.fluent.pool import Pool, Scores, joined
 from motjuste.substitute.fluent.ranker import RANK, SUGGEST, Network, Ranker, as_matrix
 
-SHORTLIST = 28
-FINALISTS = {SUGGEST: 8, RANK: 100}
+SHORTLIST, FINALISTS = 28, 8
+
+
+def finalists(scores: Array, head: int) -> list[int]:
+    """The best few; or all of a user's own candidates, so that none depends on the others."""
+    return list(np.argsort(-scores, kind="stable")[: FINALISTS if head == SUGGEST else None])
 
 
 @dataclass(frozen=True)
 class FittedScorer:
     """A `Scorer` that screens the pool on cheap features, and tries the best in the sentence.
 
-    With a `fluency` model, the best few are scored again with its opinion.
+    With a `fluency` model, the `finalists` are scored again with its opinion.
     """
 
     ranker: Ranker
@@ -53,7 +57,7 @@ class FittedScorer:
         scores = _scores(network, matrix, head, explain)
         if self.fluency is None or not self.rerank:
             return scores
-        rows = np.argsort(-scores.values, kind="stable")[: FINALISTS[head]].tolist()
+        rows = finalists(scores.values, head)
         edits = [candidate.edit for pool in pools for candidate in pool.candidates]
         features = dict(zip(network.names, matrix[rows].T, strict=True))
         found = self.fluency.features(pools[0].typed, [edits[row] for row in rows])
@@ -68,7 +72,7 @@ class FittedScorer:
         if not self.rerank:
             return pool.features
         vectors = context.swapped(pool)
-        learned = context.metric_features(self.ranker.metric, *context.summary(pool, *vectors))
+        learned = self.ranker.metric.features(context.summary(pool, *vectors))
         return pool.features | context.context_features(pool, *vectors) | learned
 
 
@@ -77,7 +81,7 @@ class QuickScorer:
     """The `Scorer` of `--fast`: one network, on what the sentence's own pass and the data say."""
 
     ranker: Ranker
-    shortlist = FINALISTS[SUGGEST]
+    shortlist = FINALISTS
     references = 0
     is_calibrated = True
     is_brief = True

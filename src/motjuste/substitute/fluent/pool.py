@@ -33,10 +33,11 @@ class Pool:
 
     def take(self, rows: Sequence[int]) -> "Pool":
         """Some of the lemmas, in another order."""
+        places = np.array(rows, int)
         return replace(
             self,
             lemmas=[self.lemmas[row] for row in rows],
-            features={name: column[list(rows)] for name, column in self.features.items()},
+            features={name: column[places] for name, column in self.features.items()},
             candidates=[self.candidates[row] for row in rows] if self.candidates else [],
         )
 

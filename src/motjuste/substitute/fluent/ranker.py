@@ -10,10 +10,10 @@ from motjuste.errors import MotjusteError
 from motjuste.languages.protocol import Features
 from motjuste.maths.arrays import Array, sigmoid
 from motjuste.storage import container
-from motjuste.substitute.fluent.context import Metric
 from motjuste.substitute.fluent.memory import Memory
+from motjuste.substitute.fluent.metric import Metric
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SUGGEST, RANK = 0, 1
 _REFIT = "Install motjuste again, or fit it again as docs/training.md says."
 
@@ -91,7 +91,7 @@ class Ranker:
         """Open a ranker file, and check that each network names all of its features."""
         header, arrays = container.read(path, "ranker", FORMAT_VERSION)
         if header["version"] < FORMAT_VERSION:
-            raise MotjusteError(f"{path} does not name its features. {_REFIT}")
+            raise MotjusteError(f"{path} was fitted by an earlier version. {_REFIT}")
         ranker = container.loaded_fields(cls, arrays)
         for network in (ranker.screen, ranker.judge, ranker.final, ranker.quick):
             if len(set(network.names)) != len(network.hidden):
