@@ -2,8 +2,6 @@
 
 import json
 import random
-import subprocess
-import sys
 import threading
 from functools import partial
 from pathlib import Path
@@ -77,20 +75,6 @@ def test_an_interruption_ends_every_task_that_has_begun():
     with pytest.raises(KeyboardInterrupt):
         list(abreast(task, range(20)))
     assert begun == ended >= {0, 5}
-
-
-def test_a_thread_that_outlives_the_main_one_is_served():
-    code = """if 1:
-        import threading
-        from motjuste.jobs.batching import abreast, together
-
-        def late():
-            threading.main_thread().join()
-            print(*abreast(lambda number: together(list, [number])[0], range(3)))
-
-        threading.Thread(target=late).start()
-    """
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0 1 2\n"
 
 
 def test_a_stream_with_a_progress_bar_is_not_read_ahead(fast):

@@ -1,15 +1,12 @@
 """Tasks that take turns in one thread, so that what they ask of a model goes in one batch.
 
-A task is plain code, which is set aside while it waits in `together`. Batches run in a second
-thread, so that one task's Python and another's matrix products need not wait for each other.
+A task is plain code, which is set aside while it waits in `together`.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextvars import copy_context
 from itertools import islice
-from threading import Thread
 from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
@@ -31,7 +28,11 @@ class _Task(greenlet):
         self.outcome: Future[Any] = Future()
 
     def run(self) -> None:
-        _settle(self.outcome, *self._call)
+        function, item = self._call
+        try:
+            self.outcome.set_result(function(item))
+        except Exception as error:
+            self.outcome.set_exception(error)
 
 
 def together(
@@ -89,44 +90,23 @@ def map_abreast(function: Callable[[_Item], _Answer], items: Iterable[_Item]) ->
         yield from abreast(function, group)
 
 
-def in_background(function: Callable[..., _Answer], *arguments: Any) -> Future[_Answer]:
-    """A call in a thread of its own. An executor would refuse it once the main thread has ended."""
-    outcome = Future[_Answer]()
-    Thread(target=copy_context().run, args=(_settle, outcome, function, *arguments)).start()
-    return outcome
-
-
-def _settle(outcome: Future[_Answer], function: Callable[..., _Answer], *arguments: Any) -> None:
-    try:
-        outcome.set_result(function(*arguments))
-    except Exception as error:
-        outcome.set_exception(error)
-
-
 def _take_turns(tasks: Iterable[_Task]) -> None:
     fresh = iter(tasks)
-    ready, waiting = deque(islice(fresh, _WIDTH)), list[_Task]()
-    running: Future[list[_Task]] | None = None
-    while ready or waiting or running:
-        if running and (running.done() or not ready):
-            ready += running.result()
-            running = None
-        if waiting and not running and len(waiting) >= len(ready):
-            running, waiting = in_background(_answer, waiting), []
-        if ready:
-            (task := ready.popleft()).switch()
+    ready = list(islice(fresh, _WIDTH))
+    while ready:
+        for task in ready:  # it grows, as one that ends makes room for another
+            task.switch()
             if task.dead:
                 task.held = None
                 ready += islice(fresh, 1)
-            else:
-                waiting.append(task)
+        ready = [task for task in ready if not task.dead]
+        _answer(ready)
 
 
-def _answer(tasks: list[_Task]) -> list[_Task]:
+def _answer(tasks: list[_Task]) -> None:
     asked = {task: task.asked for task in tasks if task.asked}
     for work in dict.fromkeys(work for work, _ in asked.values()):
         wanted = {task: items for task, (its, items) in asked.items() if its == work}
         answers = iter(work([item for items in wanted.values() for item in items]))
         for task, items in wanted.items():
             task.answers = list(islice(answers, len(items)))
-    return tasks

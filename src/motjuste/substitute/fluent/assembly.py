@@ -1,12 +1,12 @@
 """Putting a pipeline together from the files that there are for a language."""
 
 import logging
-from concurrent.futures import Future, wait
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from threading import Thread
 
 from motjuste.encoders import hub
 from motjuste.encoders.causal import CausalModel
@@ -15,7 +15,6 @@ from motjuste.encoders.onnx_engine import OnnxEncoder
 from motjuste.encoders.protocol import Encoder
 from motjuste.errors import MotjusteError
 from motjuste.index.format import Index
-from motjuste.jobs.batching import in_background
 from motjuste.languages.protocol import Grammar
 from motjuste.storage.files import SHIPPED
 from motjuste.substitute.fluent.fitted import FittedScorer, QuickScorer
@@ -91,24 +90,34 @@ def assemble(
     """The best that `folder` allows. A ranker serves only the index that it was fitted with."""
     path, ranker, model = folder / f"{grammar.code}.ranker", None, None
     # The runtime opens its models while Python reads the data.
-    opening: list[Future[Any]] = []
+    opening: list[Thread] = []
     if index.fingerprint == encoder.info.fingerprint:
         if isinstance(encoder, OnnxEncoder):
-            opening.append(in_background(encoder.encode, [""], index.layers))
+            opening.append(_started(encoder.encode, [""], index.layers))
         ranker = Ranker.load(path) if path.exists() else None
     if ranker and index.identity not in ranker.fitted_for:
         ranker = None
     wanted = ranker and MODEL in ranker.fitted_for and rerank != "none" and not fast
     if wanted and (model := _second_model(encoder)):
-        opening.append(in_background(model.log_probabilities, [([], [0])]))
+        opening.append(_started(model.log_probabilities, [([], [0])]))
     pipeline = unfitted_pipeline(encoder, index, grammar, rerank, users, folder)
-    wait(opening)  # so that none is at work when the process forks
+    for thread in opening:  # so that none is at work when the process forks
+        thread.join()
     if ranker is None:
         return pipeline
     if fast:
         return replace(pipeline, sources=[filling_source], scorer=QuickScorer(ranker))
     scorer = FittedScorer(ranker, rerank != "none", Fluency(model) if model else None)
     return replace(pipeline, sources=all_sources(ranker.memory), scorer=scorer)
+
+
+def _started(first_use: Callable[..., object], *arguments: object) -> Thread:
+    def attempt() -> None:
+        with suppress(Exception):  # the next use will raise it again
+            first_use(*arguments)
+
+    (thread := Thread(target=attempt)).start()
+    return thread
 
 
 def _second_model(encoder: Encoder) -> CausalModel | None:
