@@ -23,7 +23,7 @@ from motjuste.thesaurus.format import (
 )
 
 MAX_USER_LINES = 50_000
-_HEADWORD = re.compile(r"^[^|(:\n]*", re.MULTILINE)
+_AFTER_HEADWORD = re.compile(r"[(:].*")
 _NOTATION = re.compile(r" ?\([^)]*\)|:\w+|\* ")
 _HEADWORDS_KEPT = 8192
 _SEARCHES = 40  # take about as long as making an index of the lists
@@ -87,9 +87,11 @@ class Thesaurus:
         self._text = text + "".join(f"{line}\n" for line in users)
         self._searches = 0
         self._first_users = text.count("\n")
-        self._starts = [0, *accumulate(len(line) + 1 for line in self._text.split("\n"))]
+        lines = self._text.split("\n")
+        self._starts = [0, *accumulate([len(line) + 1 for line in lines])]
         self._places = defaultdict[str, list[int]](list)
-        heads = "\n".join(_HEADWORD.findall(self._text)).replace("* ", "").lower()
+        heads = "\n".join([line.partition("|")[0] for line in lines])
+        heads = _AFTER_HEADWORD.sub("", heads).replace("* ", "").lower()
         for place, headword in enumerate(heads.split("\n")):
             self._places[headword.rstrip()].append(place)
         self._places.pop("", None)

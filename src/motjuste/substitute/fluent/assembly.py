@@ -1,17 +1,14 @@
 """Putting a pipeline together from the files that there are for a language."""
 
 import logging
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from threading import Thread
 
 from motjuste.encoders import hub
 from motjuste.encoders.causal import CausalModel
 from motjuste.encoders.loading import encoder_identity
-from motjuste.encoders.onnx_engine import OnnxEncoder
 from motjuste.encoders.protocol import Encoder
 from motjuste.errors import MotjusteError
 from motjuste.index.format import Index
@@ -88,44 +85,24 @@ def assemble(
     fast: bool = False,
 ) -> Pipeline:
     """The best that `folder` allows. A ranker serves only the index that it was fitted with."""
-    path, ranker, model = folder / f"{grammar.code}.ranker", None, None
-    # The runtime opens its models while Python reads the data.
-    opening: list[Thread] = []
-    if index.fingerprint == encoder.info.fingerprint:
-        if isinstance(encoder, OnnxEncoder):
-            opening.append(_started(encoder.encode, [""], index.layers))
-        ranker = Ranker.load(path) if path.exists() else None
-    if ranker and index.identity not in ranker.fitted_for:
-        ranker = None
-    wanted = ranker and MODEL in ranker.fitted_for and rerank != "none" and not fast
-    if wanted and (model := _second_model(encoder)):
-        opening.append(_started(model.log_probabilities, [([], [0])]))
     pipeline = unfitted_pipeline(encoder, index, grammar, rerank, users, folder)
-    for thread in opening:  # so that none is at work when the process forks
-        thread.join()
-    if ranker is None:
+    path = folder / f"{grammar.code}.ranker"
+    ranker = Ranker.load(path) if pipeline.reader.index and path.exists() else None
+    if ranker is None or index.identity not in ranker.fitted_for:
         return pipeline
     if fast:
         return replace(pipeline, sources=[filling_source], scorer=QuickScorer(ranker))
-    scorer = FittedScorer(ranker, rerank != "none", Fluency(model) if model else None)
+    wanted = rerank != "none" and MODEL in ranker.fitted_for
+    scorer = FittedScorer(ranker, rerank != "none", _fluency(encoder) if wanted else None)
     return replace(pipeline, sources=all_sources(ranker.memory), scorer=scorer)
 
 
-def _started(first_use: Callable[..., object], *arguments: object) -> Thread:
-    def attempt() -> None:
-        with suppress(Exception):  # the next use will raise it again
-            first_use(*arguments)
-
-    (thread := Thread(target=attempt)).start()
-    return thread
-
-
-def _second_model(encoder: Encoder) -> CausalModel | None:
+def _fluency(encoder: Encoder) -> Fluency | None:
     """Whoever names a folder for the first model is taken to want no download of the second."""
     names = hub.pins()[MODEL]["files"]
     if not Path(encoder.info.name).is_dir() or all(hub.cached_file(MODEL, name) for name in names):
         with suppress(MotjusteError):
-            return CausalModel(MODEL)
+            return Fluency(CausalModel(MODEL))
     _say_once(
         f"The second model, {MODEL}, is not here, so the first suggestions are a little less "
         "sure. One run with a connection, and without --model, downloads it."
