@@ -44,13 +44,10 @@ def sentences(suggester, text, n=10, **options):
         ("Thanks for your [patience].", "your understanding", "delay"),
     ],
 )
-def test_the_right_edit_is_near_the_top_and_the_wrong_one_is_not(
-    suggester, fast, text, wanted, never
-):
-    near, top = (10, 1) if suggester is fast else (5, 3)  # one pass is less sure of the order
-    found = sentences(suggester, text, near)
+def test_the_right_edit_is_near_the_top_and_the_wrong_one_is_not(suggester, text, wanted, never):
+    found = sentences(suggester, text, 5)
     assert any(wanted in sentence for sentence in found), found
-    assert not any(never in sentence for sentence in found[:top]), found
+    assert not any(never in sentence for sentence in found[:3]), found
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def words(suggester, text, n=10, **options):
         ("She [looked] after her brother.", "She cared for her brother.", ["after", "gazed"]),
         ("They [called] off the match.", "They canceled the match.", ["phoned"]),
         ("He [turned] it down at once.", "He rejected it at once.", ["rotated"]),
-        ("It was a piece of [cake].", "It was a breeze.", ["of breeze"]),
+        ("It was a piece of [cake].", "It was a breeze.", ["of breeze", "pastry"]),
         ("She wants a [job].", "She wants a position.", ["employment", "a work."]),
         ("It was [kind] of strange.", "It was rather strange.", ["type of"]),
         ("What [kind] of dog is it?", "What type of dog is it?", ["rather"]),
@@ -121,6 +121,7 @@ def test_informal_words_are_marked_and_left_out_on_request(fluent):
         "info": True,
         "data": False,
     }
+    assert found[0].word != "info"
     assert "info" not in words(fluent, text, 30, formal=True)
 
 

@@ -169,7 +169,10 @@ class EnglishSite:
     def realise(self, lemma: Lemma) -> Candidate | None:
         """See `Site`."""
         exact = lemma.exact and self._lexicon.lemma(lemma.entry) == lemma.text
-        inflected = self._realiser.realise(lemma := lemma._replace(exact=exact))
+        # The entry for "faster" lists comparatives; a word from elsewhere has to be made one.
+        is_compared = not lemma.listed and self.tag.slot and self._realiser.near.next == "than"
+        realiser = self._inflecting if is_compared and self._inflects else self._realiser
+        inflected = realiser.realise(lemma := lemma._replace(exact=exact))
         if inflected is None:
             return None
         gains_a_degree = inflected.word.partition(" ")[2] == lemma.text and self.pos == "adj"
@@ -207,6 +210,10 @@ class EnglishSite:
         as_it_is = self.pos in ("adj", "adv") and self._found.headword == self.spellings[0]
         tag = Tag(self.tag - self.tag.slot * as_it_is) if self._inflects else None
         return Realiser(self._lexicon, self._found, tag, self.lemma)
+
+    @cached_property
+    def _inflecting(self) -> Realiser:
+        return Realiser(self._lexicon, self._found, self.tag, self.lemma)
 
     def _finished(self, inflected: Inflected, lemma: Lemma, spelling: str) -> Candidate:
         if (span := inflected.span) not in self._finishers:
