@@ -185,7 +185,8 @@ def test_a_killed_job_leaves_the_old_output_and_resumes(cli, long_job, tmp_path,
     journal.write_bytes(
         journal.read_bytes().replace(b'"target": "big"', b'"target": "kept"', 1)[:-9]
     )
-    assert cli(*long_job, "--output", out).status == 0
+    resumed = cli(*long_job, "--output", out)
+    assert (resumed.status, "Resuming after" in resumed.err) == (0, True)
     assert out.read_text().replace('"kept"', '"big"') == cli(*long_job).out != out.read_text()
     assert not journal.exists()
 

@@ -1,5 +1,6 @@
 """Answering a file of records: in order, with progress, and so that a killed job can go on."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -149,8 +150,10 @@ class Job:
         def key(record: Record) -> str:
             return digest(__version__, repr(settings), record.line, record.values)
 
-        for record in self._records:
+        for count, record in enumerate(self._records):
             if (kept := journal.replay(key(record))) is None:
+                if count:
+                    logging.getLogger(__name__).warning(f"Resuming after {count:,} records.")
                 for done, answer in self._fresh(chain([record], self._records)):
                     journal.add(key(done), answer)
                     yield done, answer
