@@ -71,25 +71,26 @@ def main():
     parser.add_argument("release", help="the Python of an environment that has it")
     parser.add_argument("--nlpaug", help="the Python of one with nlpaug and transformers 4")
     parser.add_argument("--targets", type=int, default=150)
+    parser.add_argument("--texts", type=int, default=400, help="to augment")
     options = parser.parse_args()
     every = [json.loads(line) for line in SENTENCES.read_text("utf-8").splitlines()]
-    records = every[:: len(every) // options.targets][: options.targets]
+    records, sentences = (every[:: len(every) // n][:n] for n in (options.targets, options.texts))
     contenders = {
-        "release": (options.release, {}, records[::4]),
-        "default": (sys.executable, {}, records[::2]),
-        "fast": (sys.executable, {"fast": True}, every[::6]),
+        "release": (options.release, {}),
+        "default": (sys.executable, {}),
+        "fast": (sys.executable, {"fast": True}),
     }
     release = {}
-    for name, (python, keywords, sentences) in contenders.items():
+    for name, (python, keywords) in contenders.items():
         figures = contend(python, "augment", keywords, sentences)
         figures |= contend(python, "targets", keywords, records)
         figures |= whole_process(python, *["--fast"] * bool(keywords))
         show(name, figures, release)
         release = release or figures
-    print(f"fast, of the matrix-product floor: {figures['sentences/s'] / floor(records):.0%}")
+    print(f"fast, of the matrix-product floor: {figures['sentences/s'] / floor(sentences):.0%}")
     show("release, suggest_all", contend(options.release, "every_word", {}, records[::8]), {})
     if options.nlpaug:
-        figures = contend(options.nlpaug, "nlpaug", {}, records[::4])
+        figures = contend(options.nlpaug, "nlpaug", {}, sentences[::4])
         del figures["variants"]
         show("nlpaug", figures, release)
 

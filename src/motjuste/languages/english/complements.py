@@ -57,6 +57,10 @@ class Follower(IntEnum):
 
 FOLLOWERS = Follower.PREPOSITION + len(PREPOSITIONS)
 _TO = Kind.PREPOSITION + PREPOSITIONS.index("to")
+_KINDS = np.arange(Kind.PREPOSITION + len(PREPOSITIONS))
+_NOMINAL = np.isin(_KINDS, (Kind.DETERMINER, Kind.PRONOUN, Kind.NOUN, Kind.EITHER))
+_VERBAL = np.isin(_KINDS, (Kind.VERB, Kind.EITHER))
+_OPENS_A_CLAUSE = np.isin(_KINDS, (Kind.THAT, Kind.QUESTION, Kind.SUBJECT))
 _CLOSED = {
     **dict.fromkeys(closed.FUNCTION_WORDS, Kind.OTHER),
     **dict.fromkeys(closed.DETERMINERS, Kind.DETERMINER),
@@ -92,8 +96,8 @@ def kind_of(lexicon: Lexicon, word: str) -> int:
 def followers_of(kinds: Array) -> Array:
     """The `Follower` that each run of following tokens (runs, `LOOK_AHEAD`) makes."""
     first, second = kinds[:, 0], kinds[:, 1]
-    nominal = np.isin(kinds, (Kind.DETERMINER, Kind.PRONOUN, Kind.NOUN, Kind.EITHER))
-    verbal = np.isin(kinds, (Kind.VERB, Kind.EITHER))
+    nominal = _NOMINAL[kinds]
+    verbal = _VERBAL[kinds]
     to_verb = (kinds[:, :-1] == _TO) & verbal[:, 1:]
     within_object = np.logical_and.accumulate(nominal, axis=1)
     person = first == Kind.PRONOUN
@@ -102,7 +106,7 @@ def followers_of(kinds: Array) -> Array:
         Follower.OBJECT_TO_VERB: (within_object[:, :-2] & to_verb[:, 1:]).any(axis=1),
         Follower.OBJECT_VERB: person & (second == Kind.VERB),
         Follower.TWO_OBJECTS: person & (second == Kind.DETERMINER),
-        Follower.PERSON_CLAUSE: person & np.isin(second, (Kind.THAT, Kind.QUESTION, Kind.SUBJECT)),
+        Follower.PERSON_CLAUSE: person & _OPENS_A_CLAUSE[second],
         Follower.PERSON: person & ~nominal[:, 1],
         Follower.OBJECT: nominal[:, 0] | ((first == Kind.THAT) & (second == Kind.STOP)),
         Follower.CLAUSE: (first == Kind.THAT) | (first == Kind.SUBJECT),
@@ -113,4 +117,5 @@ def followers_of(kinds: Array) -> Array:
     prepositions = np.where(
         first >= Kind.PREPOSITION, first - Kind.PREPOSITION + Follower.PREPOSITION, Follower.OTHER
     )
-    return np.select(list(rules.values()), list(rules), prepositions)
+    holds = np.array([*rules.values()])
+    return np.where(holds.any(axis=0), np.array([*rules])[holds.argmax(axis=0)], prepositions)

@@ -48,7 +48,6 @@ class Usage:
 
     def unseen_pairs(self, firsts: Array, seconds: Array) -> Array:
         """For pairs of stems that the corpus lacks, how many chance predicts; for the rest, 0."""
-        firsts, seconds = np.broadcast_arrays(firsts, seconds)
         known = (firsts >= 0) & (seconds >= 0)
         keys = firsts * len(self.pair_totals) + seconds
         places = np.searchsorted(self._pairs, keys.astype(self._pairs.dtype))
