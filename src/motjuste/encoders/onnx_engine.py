@@ -34,7 +34,7 @@ from motjuste.text.spans import Span, Target
 FAMILY = ("bert", "camembert", "electra", "mpnet", "roberta", "xlm-roberta")
 _CONVERSION = 2  # raise it when the converted files change, so that old ones are passed over
 _SWAPPED_TOKENS = 128  # in one pass, so that its attention stays cheap
-_SENTENCES_KEPT = 4
+_SENTENCES_KEPT = 2
 _HIDDEN = np.float32(-1e4)
 _Sentence = tuple[str, tuple[int, ...]]  # a text, and its layers
 

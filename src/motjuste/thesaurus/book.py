@@ -88,7 +88,7 @@ class Thesaurus:
         self._searches = 0
         self._first_users = text.count("\n")
         lines = self._text.split("\n")
-        self._starts = [0, *accumulate([len(line) + 1 for line in lines])]
+        self._starts = array("q", accumulate([len(line) + 1 for line in lines], initial=0))
         self._places = defaultdict[str, list[int]](list)
         heads = "\n".join([line.partition("|")[0] for line in lines])
         heads = _AFTER_HEADWORD.sub("", heads).replace("* ", "").lower()
