@@ -94,9 +94,8 @@ class OnnxEncoder:
         sentence = text, tuple(layers)
         if (frozen := self._frozen.get(sentence)) is None:
             subwords = tokenize(self._tokenizer, text)
-            frozen = _Frozen(
-                self._model, self._tokenizer, text, subwords, self._whole(subwords, layers, True)
-            )
+            whole = self._whole(subwords, layers, remembers=True)
+            frozen = _Frozen(self._model, self._tokenizer, text, subwords.offsets, whole)
             self._frozen[sentence] = frozen
             self._recent.append(frozen)
         hold(frozen)  # for this task's next target, however many other sentences pass
@@ -113,10 +112,10 @@ class _Frozen:
     """A `FrozenContext`: candidates attend to themselves and to the text without its target."""
 
     def __init__(
-        self, model: OnnxModel, tokenizer: Tokenizer, text: str, subwords: Subwords, whole: Pass
+        self, model: OnnxModel, tokenizer: Tokenizer, text: str, offsets: Array, whole: Pass
     ) -> None:
         self._model, self._tokenizer, self._text = model, tokenizer, text
-        self._offsets, self._whole = subwords.offsets, whole
+        self._offsets, self._whole = offsets, whole
         self._done: Passed | None = None
 
     @property

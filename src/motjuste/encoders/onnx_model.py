@@ -127,7 +127,6 @@ class OnnxModel:
         except (OSError, ValueError, TypeError, EOFError, KeyError):
             convert()
             self._read(folder)
-        self._joins = self.architecture.joins_passes
         layers = range(1, self.architecture.depth + 1)
         self._sessions = [Session(layer_file(folder, n), threads, convert) for n in layers]
 
@@ -142,9 +141,10 @@ class OnnxModel:
 
     def _run_all(self, passes: Sequence[Pass]) -> list[Passed]:
         done: dict[Pass, Passed] = {}
+        budget = BATCH_TOKENS if self.architecture.joins_passes else 0
         for _, group in groupby(dict.fromkeys(passes), key=lambda one: max(one.layers)):
             alike = list(group)
-            for run in packed([len(one.ids) for one in alike], BATCH_TOKENS * self._joins):
+            for run in packed([len(one.ids) for one in alike], budget):
                 batch = [alike[place] for place in run]
                 done |= zip(batch, self._batch(batch), strict=True)
         return [done[one] for one in passes]
@@ -160,10 +160,9 @@ class OnnxModel:
             )
             if number + 1 in wanted:
                 states[number + 1] = x[0]
-            for one, own, memory in zip(
-                passes, memories, zip(keys, values, strict=True), strict=True
-            ):
-                own += [memory] * one.remembers
+            for place, one in enumerate(passes):
+                if one.remembers:
+                    memories[place].append((keys[place], values[place]))
         ends = accumulate(len(one.ids) for one in passes)
         return [
             (np.stack([states[n][end - len(one.ids) : end] for n in one.layers], axis=1), own)
@@ -172,7 +171,7 @@ class OnnxModel:
 
     def _layer(self, number: int, inputs: dict[str, Any]) -> list[Any]:
         run = partial(self._sessions[number].run, ["y", "keys", "values"])
-        if self._joins:
+        if self.architecture.joins_passes:
             return run(inputs)
         own = {name: inputs[name][0] for name in ("bias", "past_keys", "past_values")}
         y, keys, values = run(own | {"x": inputs["x"]})
